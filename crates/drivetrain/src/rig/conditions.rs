@@ -1,0 +1,56 @@
+//! Labelled states of the rig, for experiments in classification. All are sampled at 12 kHz.
+
+use super::{Fault, Rig};
+use crate::{Element, GearPair};
+
+/// A state of the rig and its name.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Condition {
+    /// The class label.
+    pub label: &'static str,
+    /// The machine in that state.
+    pub rig: Rig,
+}
+
+fn condition(label: &'static str, faults: &[Fault], machine: &Rig) -> Condition {
+    Condition { label, rig: Rig { faults: faults.to_vec(), ..machine.clone() } }
+}
+
+/// A 6205 bearing at 1797 rpm: `normal`, `inner`, `ball` and `outer`.
+pub fn bearing_conditions() -> Vec<Condition> {
+    let machine = Rig::default();
+    let flawed = [(Element::Inner, 1.5), (Element::Ball, 1.2), (Element::Outer, 1.0)].map(
+        |(element, severity)| {
+            condition(element.name(), &[Fault::Bearing(element, severity)], &machine)
+        },
+    );
+    [condition("normal", &[], &machine)].into_iter().chain(flawed).collect()
+}
+
+/// Gears of 23 and 41 teeth at 1797 rpm: `normal`, `wear` and `broken-tooth`.
+pub fn gear_conditions() -> Vec<Condition> {
+    let machine = Rig { gears: Some(GearPair { teeth: 23, mate_teeth: 41 }), ..Rig::default() };
+    vec![
+        condition("normal", &[], &machine),
+        condition("wear", &[Fault::GearWear(1.0)], &machine),
+        condition("broken-tooth", &[Fault::BrokenTooth(1.5)], &machine),
+    ]
+}
+
+/// The life of a bearing, `stage-1` to `stage-5`: sound, a pit in the inner race, damage carried
+/// to the outer race, then to the balls, and at last a rough and loose bearing.
+pub fn wear_stages() -> Vec<Condition> {
+    let machine = Rig::default();
+    let loose = Rig { shaft_level: 1.2, noise: 0.3, slip: 0.03, ..Rig::default() };
+    let flaws = |inner, outer, ball| {
+        [(Element::Inner, inner), (Element::Outer, outer), (Element::Ball, ball)]
+            .map(|(element, severity)| Fault::Bearing(element, severity))
+    };
+    vec![
+        condition("stage-1", &[], &machine),
+        condition("stage-2", &flaws(0.8, 0.0, 0.0), &machine),
+        condition("stage-3", &flaws(0.8, 1.0, 0.0), &machine),
+        condition("stage-4", &flaws(0.8, 1.0, 2.5), &machine),
+        condition("stage-5", &flaws(2.0, 2.0, 3.0), &loose),
+    ]
+}

@@ -1,0 +1,73 @@
+//! The periodic part of the vibration: shaft harmonics, gear mesh and hum.
+
+use std::f64::consts::TAU;
+
+use super::{Fault, Rig, fraction};
+
+const TABLE: usize = 512;
+const SHAFT_HARMONICS: [f64; 8] = [1.0, 0.6, 0.4, 0.25, 0.3, 0.12, 0.1, 0.06];
+const MESH_HARMONICS: [f64; 4] = [1.0, 0.35, 0.15, 0.05];
+/// Depth to which each gear's run-out modulates the mesh.
+const RUN_OUT: f64 = 0.06;
+/// The order of the motor's slot tone.
+const ROTOR_SLOTS: f64 = 44.0;
+
+/// One period of a waveform, tabulated because sines would dominate the cost of a recording.
+struct Cycle([f64; TABLE + 1]);
+
+impl Cycle {
+    fn sine() -> Self {
+        Self(std::array::from_fn(|i| (TAU * i as f64 / TABLE as f64).sin()))
+    }
+
+    /// A sum of harmonics of this cycle, each with a fixed phase of its own.
+    fn harmonics(&self, amplitudes: &[f64]) -> Self {
+        Self(std::array::from_fn(|i| {
+            (1..).zip(amplitudes).map(|(k, a)| a * self.0[(k * i + 67 * k * k) % TABLE]).sum()
+        }))
+    }
+
+    fn at(&self, cycles: f64) -> f64 {
+        let position = fraction(cycles) * TABLE as f64;
+        let i = position as usize;
+        self.0[i] + (self.0[i + 1] - self.0[i]) * fraction(position)
+    }
+}
+
+pub(super) fn add(rig: &Rig, turns: &[f64], vibration: &mut [f64]) {
+    let sine = Cycle::sine();
+    let top_speed = rig.rpm.max(rig.final_rpm.unwrap_or(0.0)) / 60.0;
+    let recorded = |order: f64, amplitudes: &[f64]| {
+        let count = (1..=amplitudes.len()).filter(|&k| rig.records(k as f64 * order * top_speed));
+        sine.harmonics(&amplitudes[..count.count()])
+    };
+
+    let shaft = recorded(1.0, &SHAFT_HARMONICS);
+    for (sample, &turn) in vibration.iter_mut().zip(turns) {
+        *sample += rig.shaft_level * shaft.at(turn);
+    }
+
+    if let Some(gears) = rig.gears {
+        let mut amplitudes = MESH_HARMONICS;
+        for fault in &rig.faults {
+            if let Fault::GearWear(severity) = fault {
+                amplitudes[1..].iter_mut().for_each(|amplitude| *amplitude += 0.6 * severity);
+            }
+        }
+        let (teeth, mate) = (f64::from(gears.teeth), gears.mate_order());
+        let mesh = recorded(teeth, &amplitudes);
+        let level = rig.mesh_level * rig.force();
+        for (sample, &turn) in vibration.iter_mut().zip(turns) {
+            let run_out = 1.0 + RUN_OUT * (sine.at(turn) + sine.at(turn * mate));
+            *sample += level * run_out * mesh.at(turn * teeth);
+        }
+    }
+
+    if rig.hum_level > 0.0 {
+        let slots = recorded(ROTOR_SLOTS, &[1.0]);
+        for (i, (sample, &turn)) in vibration.iter_mut().zip(turns).enumerate() {
+            let pull = sine.at(2.0 * rig.mains * i as f64 / rig.rate);
+            *sample += rig.hum_level * (pull + (1.0 + 0.6 * pull) * slots.at(turn * ROTOR_SLOTS));
+        }
+    }
+}
