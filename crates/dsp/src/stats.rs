@@ -50,6 +50,12 @@ pub fn unit_scale(signal: &[f64]) -> f64 {
     f64::from_bits(peak.to_bits() & EXPONENT_BITS).recip()
 }
 
+/// The signal times its [`unit_scale`].
+pub fn unit_scaled(signal: &[f64]) -> Vec<f64> {
+    let scale = unit_scale(signal);
+    signal.iter().map(|x| x * scale).collect()
+}
+
 /// Maps samples to their deviations from the mean, in units that bring the peak near 1.
 struct Centring {
     scale: f64,
