@@ -1,0 +1,204 @@
+//! The fitted model: an affine map of the features, or of their kernel values at some centres.
+
+use faer::{Mat, MatRef};
+use serde::{Deserialize, Serialize};
+
+use crate::dense::{column_means, to_row_major};
+use crate::distance::Points;
+use crate::kernel::Space;
+use crate::settings::MAX_DIMENSIONS;
+use crate::{Error, Method, Result, Settings, lda, lgpe, linear};
+
+/// Rows transformed at a time, which bounds the working memory.
+const BLOCK: usize = 1024;
+
+/// A fitted embedding. After deserialising one, call [`validate`](Self::validate).
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Embedding {
+    dimensions: usize,
+    /// Input becomes (x − mean) / scale, so that squares neither overflow nor vanish.
+    mean: Vec<f64>,
+    scale: f64,
+    kernel: Option<Kernel>,
+    /// Row-major: a row per feature or kernel centre, a column per supported axis.
+    weights: Vec<f64>,
+    /// Subtracted from each supported axis.
+    offset: Vec<f64>,
+}
+
+/// A Gaussian kernel on the scaled input.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Kernel {
+    gamma: f64,
+    /// Row-major, a row per centre.
+    centres: Vec<f64>,
+}
+
+impl Embedding {
+    pub(crate) fn fit(settings: &Settings, x: MatRef<'_, f64>, labels: &[usize]) -> Result<Self> {
+        if x.nrows() == 0 || x.ncols() == 0 {
+            return Err(Error::Empty);
+        }
+        check_finite(x)?;
+        if settings.method == Method::Lda && labels.len() != x.nrows() {
+            return Err(Error::Labels { rows: x.nrows(), labels: labels.len() });
+        }
+        let mut model = Self {
+            dimensions: settings.dimensions,
+            mean: column_means(x),
+            scale: 1.0,
+            kernel: None,
+            weights: Vec::new(),
+            offset: Vec::new(),
+        };
+        let mut x = model.scaled(x);
+        if !x.is_all_finite() {
+            return Err(Error::Numerical);
+        }
+        let scale = x.norm_max();
+        if !scale.is_normal() {
+            return Ok(model);
+        }
+        model.scale = scale;
+        x /= scale;
+        model.learn_axes(settings, x.as_ref(), labels)?;
+        model.validate().map_err(|_| Error::Numerical)?;
+        Ok(model)
+    }
+
+    fn learn_axes(
+        &mut self,
+        settings: &Settings,
+        x: MatRef<'_, f64>,
+        labels: &[usize],
+    ) -> Result<()> {
+        let count = settings.dimensions;
+        let space = || Space::new(x, self.scale, settings);
+        let (space, mut weights) = match settings.method {
+            // Orthonormal projections keep the input's units.
+            Method::Pca => (None, linear::pca(x, count)? * self.scale),
+            Method::Olpp => (None, linear::olpp(x, settings)? * self.scale),
+            Method::Lpp => (None, linear::lpp(x, settings)?),
+            Method::Lltsa => (None, linear::lltsa(x, settings)?),
+            Method::Lda => (None, lda::lda(x, labels, settings)?),
+            Method::Kpca | Method::Klpp | Method::Lgpe => {
+                let space = space()?;
+                let weights = match settings.method {
+                    Method::Kpca => space.components(count, 0.0)?.weights,
+                    Method::Klpp => space.klpp(settings)?,
+                    _ => lgpe::lgpe(&space, settings)?,
+                };
+                (Some(space), weights)
+            }
+        };
+        fix_signs(&mut weights);
+        self.weights = to_row_major(weights.as_ref());
+        self.offset = vec![0.0; weights.ncols()];
+        if let Some(space) = space {
+            self.offset = (space.mean.transpose() * &weights).iter().copied().collect();
+            let centres = to_row_major(space.centres.as_ref());
+            self.kernel = Some(Kernel { gamma: space.gamma, centres });
+        }
+        Ok(())
+    }
+
+    /// The number of columns that [`transform`](Self::transform) returns: as many as were asked.
+    pub fn dimensions(&self) -> usize {
+        self.dimensions
+    }
+
+    /// How many leading columns the training data supported. The others are always zero.
+    pub fn supported_dimensions(&self) -> usize {
+        self.offset.len()
+    }
+
+    /// The number of features that it was fitted on.
+    pub fn input_dimensions(&self) -> usize {
+        self.mean.len()
+    }
+
+    /// The kernel's γ in the input's units, if there is a kernel.
+    pub fn gamma(&self) -> Option<f64> {
+        self.kernel.as_ref().map(|kernel| kernel.gamma / self.scale / self.scale)
+    }
+
+    /// Maps each row of `x`, independently of the other rows.
+    pub fn transform(&self, x: MatRef<'_, f64>) -> Result<Mat<f64>> {
+        self.validate()?;
+        let (features, axes) = (self.input_dimensions(), self.supported_dimensions());
+        if x.ncols() != features {
+            return Err(Error::Features { expected: features, found: x.ncols() });
+        }
+        check_finite(x)?;
+        let mut y = Mat::zeros(x.nrows(), self.dimensions);
+        if axes == 0 {
+            return Ok(y);
+        }
+        let weights = rows_of(&self.weights, axes).to_owned();
+        let kernel = (self.kernel.as_ref())
+            .map(|kernel| (Points::new(rows_of(&kernel.centres, features)), kernel.gamma));
+        for start in (0..x.nrows()).step_by(BLOCK) {
+            let block = self.scaled(x.subrows(start, BLOCK.min(x.nrows() - start)));
+            let mapped = match &kernel {
+                Some((centres, gamma)) => centres.project(block.as_ref(), *gamma, weights.as_ref()),
+                None => &block * &weights,
+            };
+            for (j, offset) in self.offset.iter().enumerate() {
+                let out = &mut y.col_as_slice_mut(j)[start..];
+                out.iter_mut().zip(mapped.col_as_slice(j)).for_each(|(y, v)| *y = v - offset);
+            }
+        }
+        if y.is_all_finite() { Ok(y) } else { Err(Error::Numerical) }
+    }
+
+    /// Checks that the stored shapes agree and the stored numbers are finite.
+    pub fn validate(&self) -> Result<()> {
+        let finite = |values: &[f64]| values.iter().all(|value| value.is_finite());
+        let positive = |value: f64| value.is_finite() && value > 0.0;
+        let (features, axes) = (self.input_dimensions(), self.supported_dimensions());
+        let shaped = match &self.kernel {
+            None => self.weights.len() == features * axes,
+            Some(Kernel { gamma, centres }) => {
+                positive(*gamma)
+                    && finite(centres)
+                    && !centres.is_empty()
+                    && centres.len().is_multiple_of(features)
+                    && self.weights.len() == centres.len() / features * axes
+            }
+        };
+        let sound = shaped
+            && features > 0
+            && (axes.max(1)..=MAX_DIMENSIONS).contains(&self.dimensions)
+            && positive(self.scale)
+            && [&self.mean, &self.weights, &self.offset].iter().all(|values| finite(values));
+        if sound { Ok(()) } else { Err(Error::Damaged) }
+    }
+
+    fn scaled(&self, x: MatRef<'_, f64>) -> Mat<f64> {
+        let factor = self.scale.recip();
+        Mat::from_fn(x.nrows(), x.ncols(), |i, j| (x[(i, j)] - self.mean[j]) * factor)
+    }
+}
+
+fn rows_of(values: &[f64], width: usize) -> MatRef<'_, f64> {
+    MatRef::from_row_major_slice(values, values.len() / width, width)
+}
+
+fn check_finite(x: MatRef<'_, f64>) -> Result<()> {
+    if x.is_all_finite() {
+        return Ok(());
+    }
+    let mut cells = (0..x.nrows()).flat_map(|i| (0..x.ncols()).map(move |j| (i, j)));
+    let bad = cells.find(|&cell| !x[cell].is_finite());
+    bad.map_or(Ok(()), |(row, column)| Err(Error::NotFinite { row, column }))
+}
+
+/// Makes each axis's largest weight positive. Among near ties the first decides, not rounding.
+fn fix_signs(weights: &mut Mat<f64>) {
+    for mut axis in weights.col_iter_mut() {
+        let largest = axis.norm_max() * (1.0 - 1e-6);
+        if axis.as_ref().iter().find(|weight| weight.abs() >= largest).is_some_and(|w| *w < 0.0) {
+            axis *= -1.0;
+        }
+    }
+}

@@ -1,0 +1,4 @@
+//! Tests of the public interface.
+
+mod conformance;
+mod support;
