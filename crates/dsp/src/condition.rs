@@ -1,23 +1,30 @@
 //! Whether a channel holds a usable measurement.
 
-/// A channel with no more distinct values than this moves by two quantisation steps at most.
-const DEAD_LEVELS: usize = 3;
+use crate::stats;
+
+/// A channel that flickers by a step or two takes no more distinct values than this.
+const MAX_DEAD_LEVELS: usize = 8;
 
 /// Values closer than this share of the range are one level: they differ by rounding alone.
 const LEVEL_WIDTH: f64 = 1e-6;
 
-/// A rail holds over this many times the samples of any of the next three levels. A quantised sine
-/// also lingers at its extremes, but stays below this.
+/// A rail holds over `PILE_UP` times the samples of each of the next `INNER_LEVELS` levels. A
+/// quantised sine also lingers at its extremes, but stays below this.
 const PILE_UP: usize = 5;
+const INNER_LEVELS: usize = 3;
+
+/// Rarer touches of a rail than this change no statistic of the channel.
+const MIN_CLIPPED_SHARE: f64 = 1e-4;
 
 /// The state of a channel.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Condition {
     /// Neither dead nor clipped.
     Sound,
-    /// Empty, constant, or with at most three distinct values (as a noiseless pulse train has too).
+    /// Empty, constant, or flickering irregularly with a standard deviation below one
+    /// quantisation step.
     Dead,
-    /// Samples pile up at the largest or the smallest value.
+    /// Samples pile up at the largest or the smallest value, at least one in 10,000 of them.
     Clipped {
         /// The share of the samples that are at a rail, from 0 to 1.
         share: f64,
@@ -26,32 +33,56 @@ pub enum Condition {
 
 /// Tells whether a channel is dead or clipped, whatever its unit and offset.
 pub fn condition(signal: &[f64]) -> Condition {
-    let (low, high) = signal
-        .iter()
-        .fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), &x| (low.min(x), high.max(x)));
+    if is_dead(signal) {
+        return Condition::Dead;
+    }
+    let (low, high) =
+        signal.iter().fold((f64::MAX, f64::MIN), |(low, high), &x| (low.min(x), high.max(x)));
     let width = high * LEVEL_WIDTH - low * LEVEL_WIDTH;
-    let mut at_rails = 0;
-    for sign in [1.0, -1.0] {
-        let counts: Vec<usize> = level_counts(signal, sign, width).take(DEAD_LEVELS + 1).collect();
-        if counts.len() <= DEAD_LEVELS {
-            return Condition::Dead;
-        }
-        if counts[1..].iter().all(|&inner| counts[0] > PILE_UP * inner) {
-            at_rails += counts[0];
-        }
-    }
-    match at_rails {
-        0 => Condition::Sound,
-        _ => Condition::Clipped { share: at_rails as f64 / signal.len() as f64 },
-    }
+    let at_rails = samples_at_rail(signal, 1.0, width) + samples_at_rail(signal, -1.0, width);
+    let share = at_rails as f64 / signal.len() as f64;
+    if share < MIN_CLIPPED_SHARE { Condition::Sound } else { Condition::Clipped { share } }
 }
 
-/// How many samples lie at each level of `sign` times the signal, from the highest down.
-fn level_counts(signal: &[f64], sign: f64, width: f64) -> impl Iterator<Item = usize> {
+fn is_dead(signal: &[f64]) -> bool {
+    let mut levels = Vec::new();
+    for &sample in signal {
+        if !levels.contains(&sample) {
+            if levels.len() == MAX_DEAD_LEVELS {
+                return false;
+            }
+            levels.push(sample);
+        }
+    }
+    levels.sort_by(f64::total_cmp);
+    let Some(step) = levels.windows(2).map(|pair| pair[1] - pair[0]).reduce(f64::min) else {
+        return true;
+    };
+    stats::sd(signal) < step && !rises_steadily(signal)
+}
+
+/// Whether the signal rises through its mean at a steady pace, as a tachometer's pulses do, or a
+/// tone with few samples a period.
+fn rises_steadily(signal: &[f64]) -> bool {
+    let mean = stats::mean(signal);
+    let rises: Vec<usize> =
+        (1..signal.len()).filter(|&i| signal[i - 1] <= mean && signal[i] > mean).collect();
+    let steady = rises.windows(3).filter(|at| {
+        let (first, second) = (at[1] - at[0], at[2] - at[1]);
+        first.abs_diff(second) <= 1 + first / 10
+    });
+    rises.len() >= 4 && 10 * steady.count() >= 9 * (rises.len() - 2)
+}
+
+/// How many samples of `sign` times the signal are at its highest level, if they pile up there.
+fn samples_at_rail(signal: &[f64], sign: f64, width: f64) -> usize {
     let mut ceiling = f64::INFINITY;
-    std::iter::from_fn(move || {
+    let mut level_counts = std::iter::from_fn(move || {
         let below = signal.iter().map(move |x| x * sign).filter(move |&x| x < ceiling);
         ceiling = below.clone().reduce(f64::max)? - width;
         Some(below.filter(|&x| x >= ceiling).count())
-    })
+    });
+    let top = level_counts.next().unwrap_or(0);
+    let dwarfed = level_counts.take(INNER_LEVELS).take_while(|inner| top > PILE_UP * inner);
+    if dwarfed.count() == INNER_LEVELS { top } else { 0 }
 }

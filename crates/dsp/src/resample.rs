@@ -19,8 +19,9 @@ const SETTLING_PERIODS: f64 = 48.0;
 /// The signal at another rate: `round(len * to / from)` samples, the first at the same instant.
 ///
 /// The gain is 1 up to [`TRANSPARENT_FRACTION`] of the lower Nyquist frequency and falls to 0 at
-/// that frequency; aliases are over 120 dB down. Equal rates give the signal back untouched. A ratio
-/// that is no fraction of whole numbers up to a million is met to one part in a million or better.
+/// that frequency; aliases are over 110 dB down. Equal rates give the signal back untouched. A ratio
+/// that is no fraction of whole numbers up to 100,000 is met to 10 ppm or better, which is
+/// finer than a recorder's clock, and drifts by less than a sample over the signal.
 pub fn resample(signal: &[f64], from: f64, to: f64) -> Result<Vec<f64>, Error> {
     check_rate(from)?;
     check_rate(to)?;
@@ -52,14 +53,15 @@ pub fn low_pass(signal: &[f64], rate: f64, stop: f64) -> Result<Vec<f64>, Error>
 /// The simplest `(up, down)` among the continued fractions of `ratio` that keeps time over `len`
 /// samples.
 fn fraction(ratio: f64, len: usize) -> (usize, usize) {
-    const MAX_TERM: f64 = 1e6;
-    const MAX_DRIFT_SAMPLES: f64 = 1e-5;
+    const MAX_DRIFT_SAMPLES: f64 = 1e-6;
+    // A block is at least one term long, so larger terms would cost more than the signal itself.
+    let max_term = len.max(100_000) as f64;
     let (mut previous, mut best) = ((1.0, 0.0), (ratio.floor(), 1.0));
     let mut rest = ratio;
     while best.0 == 0.0 || (best.0 / best.1 - ratio).abs() * len as f64 > MAX_DRIFT_SAMPLES {
         rest = rest.fract().recip();
         let next = (rest.floor() * best.0 + previous.0, rest.floor() * best.1 + previous.1);
-        if next.0.max(next.1) > MAX_TERM {
+        if next.0.max(next.1) > max_term {
             break;
         }
         (previous, best) = (best, next);
@@ -67,10 +69,10 @@ fn fraction(ratio: f64, len: usize) -> (usize, usize) {
     (best.0 as usize, best.1 as usize)
 }
 
-/// The gain at a fraction of the stop frequency. The roll-off is the integral of a Blackman-Harris
+/// The gain at a fraction of the stop frequency. The roll-off is the integral of a Nuttall
 /// window, which is so smooth that the impulse response is short.
 fn gain(fraction: f64) -> f64 {
-    const WINDOW: [f64; 4] = [0.35875, -0.48829, 0.14128, -0.01168];
+    const WINDOW: [f64; 4] = [0.355768, -0.487396, 0.144232, -0.012604];
     let x = (1.0 - fraction) / (1.0 - TRANSPARENT_FRACTION);
     if !(0.0..1.0).contains(&x) {
         return x.clamp(0.0, 1.0);
