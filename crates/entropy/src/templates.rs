@@ -8,6 +8,9 @@ use crate::error::{check_embedding, check_number};
 use crate::vector::{self, LANES, load};
 use crate::{Entropy, Error};
 
+/// Vectors worked on side by side, to hide the latency of the exponential.
+const BATCH: usize = 4;
+
 /// Sample entropy: −ln(A / B), where B pairs of templates of `order` samples lie within the
 /// tolerance at every sample, and A of them do so at the next sample too.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -113,7 +116,7 @@ impl Default for Fuzzy {
 
 impl Fuzzy {
     /// The longest signal taken, since time grows with the square of the length.
-    pub const MAX_LEN: usize = 1_000_000;
+    pub const MAX_LEN: usize = 500_000;
 
     /// Checks the settings and gives the fewest samples that they need.
     pub fn min_len(&self) -> Result<usize, Error> {
@@ -151,19 +154,25 @@ impl Fuzzy {
         let mut total = zero;
         for i in 0..count {
             let mut row = zero;
-            for j in (i + 1..count).step_by(LANES) {
-                let mut distance = zero;
+            for j in (i + 1..count).step_by(BATCH * LANES) {
+                let mut distances = [zero; BATCH];
                 for column in columns {
-                    distance = distance.max((load(simd, column, j) - column[i]).abs());
+                    let others = &column[j..j + BATCH * LANES];
+                    for (k, distance) in distances.iter_mut().enumerate() {
+                        *distance = distance.max((load(simd, others, k * LANES) - column[i]).abs());
+                    }
                 }
-                let raised = if self.power == 2.0 {
-                    distance * distance
-                } else {
-                    distance
-                        .simd_gt(0.0)
-                        .select(vector::exp(simd, vector::ln(simd, distance) * self.power), zero)
-                };
-                row += vector::exp(simd, raised * slope);
+                for distance in &mut distances {
+                    *distance = if self.power == 2.0 {
+                        *distance * *distance
+                    } else {
+                        let raised = vector::exp(simd, vector::ln(simd, *distance) * self.power);
+                        distance.simd_gt(0.0).select(raised, zero)
+                    };
+                }
+                for raised in distances {
+                    row += vector::exp(simd, raised * slope);
+                }
             }
             total += row;
         }
@@ -171,11 +180,11 @@ impl Fuzzy {
     }
 }
 
-/// One sample of every template, followed by a vector's worth of values too far off to be like any,
+/// One sample of every template, followed by a batch of values too far off to be like any,
 /// so that the last vector needs no code of its own.
 fn column(values: impl Iterator<Item = f64>) -> Vec<f64> {
     const FAR: f64 = 1e20;
-    values.chain([FAR; LANES]).collect()
+    values.chain([FAR; BATCH * LANES]).collect()
 }
 
 fn two_templates_len(order: usize, delay: usize, tolerance: f64) -> Result<usize, Error> {

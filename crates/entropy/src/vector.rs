@@ -55,5 +55,5 @@ pub(crate) fn exp<S: Simd>(simd: S, x: f64x8<S>) -> f64x8<S> {
     for coefficient in EXP_SERIES.into_iter().rev() {
         series = series.mul_add(rest, coefficient);
     }
-    series * x.simd_gt(-668.0).select(f64x8::from_bits(shifted.to_bits() << MANTISSA_BITS), zero)
+    x.simd_gt(-668.0).select(series * f64x8::from_bits(shifted.to_bits() << MANTISSA_BITS), zero)
 }
