@@ -1,0 +1,109 @@
+//! Tells the columns that count time, samples or frequency from the signals.
+
+use crate::Channel;
+use crate::clock::Clock;
+use crate::facts::{agreed, endings, hertz_in, is_among, seconds_in, squeezed};
+
+/// How many of a column's first values decide what it is.
+pub(crate) const HEAD: usize = 256;
+
+/// Time with no unit counts as seconds only from this rate up. Below it, the same numbers in
+/// milliseconds would be an ordinary rate for vibration.
+const LOWEST_UNITLESS_RATE: f64 = 99.9;
+
+const TIME_NAMES: &str = "time times timestamp timestamps datetime elapsed elapsedtime reltime \
+    relativetime xtime xvalue timeaxis timevector zeit temps tiempo tempo tijd 时间 時間";
+const INDEX_NAMES: &str = "index idx i n no nr id row sample samples sampleno samplenumber \
+    sampleindex sequence seq point count counter unnamed0 序号";
+const FREQUENCY_NAMES: &str = "f freq freqs frequency frequencies xfrequency frequenz 频率";
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Axis {
+    /// Time, with the length of its unit in seconds if that is known.
+    Time(Option<f64>),
+    Index,
+    Frequency,
+}
+
+impl Axis {
+    /// The axis that a column is, if any. One with no name can be an axis only if it `leads`.
+    pub fn of(name: &str, unit: Option<&str>, head: &[f64], leads: bool) -> Option<Self> {
+        let (name, unit) = (squeezed(name), unit.map(squeezed).unwrap_or_default());
+        let (&first, &last) = (head.first()?, head.last()?);
+        let rises = head.is_sorted() && last > first;
+        let counts = rises && head.windows(2).all(|pair| pair[1] - pair[0] == 1.0);
+        let is_named = |stems, size_of: fn(&str) -> Option<f64>| {
+            endings(&name, stems).any(|ending| ending.is_empty() || size_of(ending).is_some())
+        };
+        let seconds = seconds_in(&unit)
+            .or_else(|| endings(&name, TIME_NAMES).chain(endings(&name, "t")).find_map(seconds_in))
+            .or_else(|| seconds_in(&name));
+        let anonymous = leads && (name.is_empty() || name == "x");
+        // A wrong step or two must not turn time into a signal: they are reported as such.
+        let mostly_rises =
+            head.windows(2).filter(|pair| pair[1] < pair[0]).count() * 8 < head.len();
+
+        if is_named(TIME_NAMES, seconds_in) && mostly_rises
+            || rises && (name == "t" || seconds.is_some())
+        {
+            Some(Self::Time(seconds.or_else(|| epoch_unit(first))))
+        } else if rises
+            && (is_named(FREQUENCY_NAMES, hertz_in) || anonymous && hertz_in(&unit).is_some())
+            && (leads || first == 0.0)
+            && is_mostly_even(head)
+        {
+            Some(Self::Frequency)
+        } else if counts && (anonymous || is_among(&name, INDEX_NAMES)) {
+            Some(Self::Index)
+        } else if anonymous && unit.is_empty() && rises && is_mostly_even(head) {
+            Some(Self::Time(epoch_unit(first)))
+        } else {
+            None
+        }
+    }
+
+    pub fn description(self) -> &'static str {
+        match self {
+            Self::Time(_) => "a time column",
+            Self::Index => "a row number",
+            Self::Frequency => "the frequency axis of a spectrum",
+        }
+    }
+}
+
+/// The unit of a Unix time between 2001 and 2096, which its size gives away.
+fn epoch_unit(stamp: f64) -> Option<f64> {
+    [1.0, 1e-3, 1e-6, 1e-9].into_iter().find(|unit| (1e9..4e9).contains(&(stamp * unit)))
+}
+
+/// Whether rising values keep a steady pace, apart from rounding and the odd gap.
+fn is_mostly_even(head: &[f64]) -> bool {
+    let mut steps: Vec<_> = head.windows(2).map(|p| p[1] - p[0]).filter(|&s| s > 0.0).collect();
+    steps.sort_by(f64::total_cmp);
+    let usual = &steps[..steps.len() - steps.len() / 10];
+    match usual {
+        [low, .., high] if usual.len() >= 16 => *high <= 2.1 * low,
+        [low, _, .., high] => *high <= 1.01 * low && steps.len() + 1 == head.len(),
+        _ => false,
+    }
+}
+
+/// Sets a channel's rate from those that the file states and from its time column.
+pub(crate) fn settle_rate(channel: &mut Channel, stated: &[f64], clock: Option<&Clock>) {
+    let mut rates = stated.to_vec();
+    let mut doubt = None;
+    match clock.map(|clock| (clock.rate(), clock.has_unit())) {
+        Some((Some(rate), true)) => rates.push(rate),
+        Some((Some(rate), false)) if rate >= LOWEST_UNITLESS_RATE => rates.push(rate),
+        Some((Some(_), false)) => {
+            doubt = Some("the time column names no unit, such as `time (s)` or `time (ms)`".into());
+        }
+        Some((None, _)) => doubt = Some("the time stamps are too coarse to give a rate".into()),
+        None => {}
+    }
+    (channel.rate, channel.rate_doubt) = match agreed(rates) {
+        Ok(None) => (None, doubt),
+        Ok(rate) => (rate, None),
+        Err((one, other)) => (None, Some(format!("the file gives both {one} Hz and {other} Hz"))),
+    };
+}

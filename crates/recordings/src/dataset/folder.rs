@@ -1,0 +1,118 @@
+//! Recordings in folders, and the stray files among them.
+
+use std::cmp::Ordering;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use super::{Entry, invalid, manifest};
+use crate::facts::is_among;
+use crate::{Error, Result, limits};
+
+const STRAY_EXTENSIONS: &str = "md rst pdf doc docx odt rtf ppt pptx htm html xml json yaml yml toml \
+    ini cfg db png jpg jpeg gif bmp svg tif tiff webp heic fig mp4 mov avi py pyc ipynb m asv r sh bat \
+    exe lnk url bak tmp temp swp lock part partial crdownload zip 7z rar tar sha256 md5 vibdx model";
+const STRAY_NAMES: &str = "readme liesmich license licence copying changelog citation notes note \
+    description info metadata manifest labels checksums sha256sums md5sums icon 说明";
+const STRAY_FOLDERS: &str = "__macosx __pycache__ @eadir $recycle.bin lost+found";
+
+/// Compares names as people count: `run2` comes before `run10`, and case only breaks ties.
+pub fn natural_order(left: &str, right: &str) -> Ordering {
+    fn parts(name: &str) -> impl Iterator<Item = (u8, usize, Vec<u8>)> {
+        name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit()).map(|part| {
+            if part[0].is_ascii_digit() {
+                let digits = &part[part.iter().take_while(|&&digit| digit == b'0').count()..];
+                (b'0', digits.len(), digits.to_vec())
+            } else {
+                (part[0].to_ascii_lowercase(), 0, Vec::new())
+            }
+        })
+    }
+    parts(left).cmp(parts(right)).then_with(|| left.cmp(right))
+}
+
+/// The files directly in a folder, in natural order, without hidden files, documents, images,
+/// lock files, notes and manifests.
+pub fn recordings_in(folder: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
+    Ok(contents(folder.as_ref())?.0)
+}
+
+/// The extension in lower case, or nothing.
+pub(crate) fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+fn name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// The recordings and the subfolders.
+fn contents(folder: &Path) -> Result<(Vec<PathBuf>, Vec<PathBuf>)> {
+    let entries = std::fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
+    let entries = entries.map_err(|error| Error::from(error).in_file(folder))?;
+    let mut named: Vec<_> =
+        entries.iter().map(|entry| entry.path()).map(|p| (name(&p), p)).collect();
+    named.retain(|(name, _)| {
+        !name.starts_with(['.', '~'])
+            && !name.ends_with('~')
+            && !is_among(&name.to_lowercase(), STRAY_FOLDERS)
+    });
+    named.sort_by(|left, right| natural_order(&left.0, &right.0));
+    let (folders, mut files): (Vec<_>, Vec<_>) =
+        named.into_iter().map(|(_, path)| path).partition(|path| path.is_dir());
+    files.retain(|path| !is_stray(path));
+    Ok((files, folders))
+}
+
+/// Strays are told by name, never by failing to read: that would hide a damaged recording.
+fn is_stray(path: &Path) -> bool {
+    let (name, extension) = (name(path).to_lowercase(), extension(path));
+    let is_pipe = path.metadata().is_ok_and(|metadata| !metadata.is_file());
+    let mut words = name.split(|c: char| !c.is_alphanumeric());
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+    // `notes on run 3.txt` is a note, unless it turns out to hold a signal.
+    let may_be_note = extension == "log"
+        || words.any(|word| is_among(word, STRAY_NAMES))
+            && !is_among(&extension, "mat wav npy npz uff unv lvm");
+    let holds_no_signal = || crate::read(path).is_err_and(|e| e.kind == crate::ErrorKind::NoSignal);
+    is_pipe
+        || is_among(&extension, STRAY_EXTENSIONS)
+        || is_among(stem.trim(), STRAY_NAMES)
+        || may_be_note && holds_no_signal()
+}
+
+pub(super) fn labelled(root: &Path) -> Result<Vec<Entry>> {
+    let (loose, folders) = contents(root)?;
+    let mut entries = Vec::new();
+    let mut seen = HashMap::new();
+    for folder in folders {
+        let mut paths = Vec::new();
+        gather(&folder, 1, &mut paths)?;
+        for path in paths {
+            let real = path.canonicalize().map_err(|error| Error::from(error).in_file(&path))?;
+            if let Some(twin) = seen.insert(real, path.clone()) {
+                let cause = format!("is the same file as {}", twin.display());
+                return Err(invalid(cause, "remove one of the links").in_file(&path));
+            }
+            entries.push(Entry { path, label: name(&folder), ..Entry::default() });
+        }
+    }
+    if entries.is_empty() {
+        let cause = match loose.len() {
+            0 => "holds no recordings".to_owned(),
+            count => format!("has {count} files, but none in a subfolder that gives its label"),
+        };
+        let remedy = format!("make a subfolder for each label, or give {}", manifest::DESCRIPTION);
+        return Err(invalid(cause, remedy).in_file(root));
+    }
+    Ok(entries)
+}
+
+fn gather(folder: &Path, depth: usize, paths: &mut Vec<PathBuf>) -> Result<()> {
+    if depth > limits::NESTING {
+        let cause = format!("lies more than {} folders deep", limits::NESTING);
+        return Err(invalid(cause, "look for a link that leads in a circle").in_file(folder));
+    }
+    let (files, folders) = contents(folder)?;
+    paths.extend(files);
+    folders.iter().try_for_each(|inner| gather(inner, depth + 1, paths))
+}

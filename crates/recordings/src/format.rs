@@ -1,0 +1,73 @@
+//! Tells a file's format from its first bytes, and runs its reader.
+
+use std::fs::File;
+use std::io::{Read, Seek};
+use std::path::Path;
+
+use crate::arrays::Arrays;
+use crate::select::{Column, Source};
+use crate::{Channel, Error, ErrorKind, Result, limits, mat, text, wav};
+
+/// Formats that users may bring and that are not read.
+const FOREIGN: [(&[u8], &str); 9] = [
+    (b"TDSm", "a TDMS file"),
+    (b"\xD0\xCF\x11\xE0", "an old or password-protected Office file"),
+    (b"\x89HDF", "a plain HDF5 file"),
+    (b"\x1F\x8B", "a gzip archive"),
+    (b"%PDF", "a PDF document"),
+    (b"\x89PNG", "an image"),
+    (b"\xFF\xD8\xFF", "an image"),
+    (b"PAR1", "a Parquet file"),
+    (b"fLaC", "a FLAC file"),
+];
+
+/// Reads the columns that `pick` chooses.
+pub(crate) fn load(
+    path: &Path,
+    pick: impl FnOnce(&[Column]) -> Result<Vec<usize>>,
+) -> Result<Vec<Result<Channel>>> {
+    let load = || {
+        let file = File::open(path)?;
+        let mut source = open(path, &file)?;
+        let columns = source.columns();
+        let picked = pick(&columns)?;
+        let finish = |(channel, &index): (Result<Channel>, &usize)| match channel {
+            Ok(channel) => {
+                Ok(Channel { name: columns[index].name.clone(), column: index + 1, ..channel })
+            }
+            Err(error) => Err(error.in_file(path)),
+        };
+        Ok(source.load(&picked)?.into_iter().zip(&picked).map(finish).collect())
+    };
+    load().map_err(|error: Error| error.in_file(path))
+}
+
+fn open<'a>(path: &Path, file: &'a File) -> Result<Box<dyn Source + 'a>> {
+    let size = file.metadata()?.len();
+    if size > limits::FILE_BYTES {
+        return Err(Error::too_large(limits::FILE_BYTES >> 30, "GiB a file"));
+    }
+    let mut head = Vec::new();
+    file.take(512).read_to_end(&mut head)?;
+    if let Some((_, what)) = FOREIGN.iter().find(|(magic, _)| head.starts_with(magic)) {
+        return Err(unsupported(what));
+    }
+    Ok(match head[..] {
+        [] => return Err(Error::damaged("the file is empty")),
+        _ if wav::recognises(&head) => Box::new(wav::open(file, &head)?),
+        _ if mat::recognises(&head) => Box::new(Arrays::new(mat::variables(path, file, &head)?)?),
+        // Text needs no seeking, so it may come from a pipe.
+        _ => Box::new(text::open(std::io::Cursor::new(head).chain(file), None)?),
+    })
+}
+
+pub(crate) fn unsupported(what: &str) -> Error {
+    let remedy = "export the signal as CSV, MAT, WAV, NPY, UFF58 or xlsx";
+    Error::new(ErrorKind::Unsupported, format_args!("is {what}, which is not read"), remedy)
+}
+
+/// A reader of `file` from `offset` on.
+pub(crate) fn reader_at(mut file: &File, offset: u64) -> Result<std::io::BufReader<&File>> {
+    file.seek(std::io::SeekFrom::Start(offset))?;
+    Ok(std::io::BufReader::new(file))
+}

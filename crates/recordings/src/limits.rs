@@ -1,0 +1,16 @@
+//! The sizes past which input is refused.
+
+/// The largest file, in bytes.
+pub const FILE_BYTES: u64 = 16 << 30;
+/// The most bytes that one compressed variable, or a whole workbook, may unpack to.
+pub const UNPACKED_BYTES: u64 = 2 << 30;
+/// The most samples held from one file, over all the channels asked for.
+pub const SAMPLES: usize = 1 << 29;
+/// The most columns, channels or variables in one file.
+pub const COLUMNS: usize = 16_384;
+/// The deepest nesting of structs, cells or folders.
+pub const NESTING: usize = 16;
+/// The longest line of text, and the largest manifest, in bytes.
+pub const LINE_BYTES: usize = 64 << 20;
+/// The most lines above the first row of numbers.
+pub const PREAMBLE_LINES: usize = 10_000;

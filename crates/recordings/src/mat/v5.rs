@@ -1,0 +1,270 @@
+//! MAT v5, and v7, which is v5 with each variable compressed.
+//!
+//! One pass notes where each array's numbers lie; they are read only if they are asked for.
+
+use std::fs::File;
+use std::io::{self, Read};
+
+use flate2::bufread::ZlibDecoder;
+
+use super::{
+    COMPLEX, LOGICAL, LONGEST_TEXT, OBJECT, SPARSE, Workspace, cell_name, element_count,
+    ensure_shallow, field_name, name_of, text_of,
+};
+use crate::arrays::{Content, Values, Variable, ensure_few, variable};
+use crate::binary::{Number, Order, read_array, read_bytes, skip};
+use crate::format::reader_at;
+use crate::{Error, Result, limits};
+
+const MATRIX: u64 = 14;
+const COMPRESSED: u64 = 15;
+const UTF8: u64 = 16;
+
+const CELL_CLASS: u64 = 1;
+const STRUCT_CLASS: u64 = 2;
+const CHAR_CLASS: u64 = 4;
+const SPARSE_CLASS: u64 = 5;
+const OPAQUE_CLASS: u64 = 17;
+const LOGICAL_FLAG: u64 = 0x200;
+const COMPLEX_FLAG: u64 = 0x800;
+
+/// The most bytes of a name or a shape.
+const LONGEST_NAME: u64 = 256;
+
+pub(super) fn variables(file: &File, order: Order) -> Result<Vec<Variable<'_>>> {
+    let size = file.metadata()?.len();
+    let mut workspace = Workspace::default();
+    let mut offset = 128;
+    while offset < size {
+        let mut read = || {
+            let tag: [u8; 8] = read_array(&mut reader_at(file, offset)?)?;
+            let (kind, length) = (order.uint(&tag[..4]), order.uint(&tag[4..]));
+            if kind != MATRIX && kind != COMPRESSED {
+                return Err(Error::damaged("no variable starts here"));
+            }
+            if offset + 8 + length > size {
+                return Err(Error::cut_short());
+            }
+            let element = Element { file, offset, length, compressed: kind == COMPRESSED };
+            let mut parser = Parser { element, order, stream: element.open()?, found: Vec::new() };
+            let (name, _) = parser.matrix(None, 0)?;
+            // MATLAB keeps the insides of objects in a variable with no name.
+            workspace
+                .assign(name.clone(), if name.is_empty() { Vec::new() } else { parser.found })?;
+            Ok(8 + length)
+        };
+        offset += read().map_err(|error: Error| error.at(format_args!("byte {offset}")))?;
+    }
+    Ok(workspace.into_variables())
+}
+
+/// A top-level variable.
+#[derive(Clone, Copy)]
+struct Element<'a> {
+    file: &'a File,
+    offset: u64,
+    length: u64,
+    compressed: bool,
+}
+
+impl<'a> Element<'a> {
+    fn open(self) -> Result<Counted<'a>> {
+        let mut raw = reader_at(self.file, self.offset)?.take(8 + self.length);
+        let inner: Box<dyn Read> = if self.compressed {
+            skip(&mut raw, 8)?;
+            Box::new(io::BufReader::new(ZlibDecoder::new(raw)))
+        } else {
+            Box::new(raw)
+        };
+        Ok(Counted { inner, position: 0 })
+    }
+}
+
+struct Counted<'a> {
+    inner: Box<dyn Read + 'a>,
+    position: u64,
+}
+
+impl Read for Counted<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.inner.read(buffer)?;
+        self.position += count as u64;
+        Ok(count)
+    }
+}
+
+struct Parser<'a> {
+    element: Element<'a>,
+    order: Order,
+    stream: Counted<'a>,
+    found: Vec<Variable<'a>>,
+}
+
+impl<'a> Parser<'a> {
+    fn skip_to(&mut self, position: u64) -> Result<()> {
+        let ahead = position.checked_sub(self.stream.position);
+        skip(&mut self.stream, ahead.ok_or_else(|| Error::damaged("a part overruns its variable"))?)
+    }
+
+    /// The type and length of the next part.
+    fn tag(&mut self) -> Result<(u64, u64)> {
+        self.skip_to(self.stream.position.next_multiple_of(8))?;
+        let word = self.order.uint(&read_array::<4>(&mut self.stream)?);
+        match word >> 16 {
+            0 => Ok((word, self.order.uint(&read_array::<4>(&mut self.stream)?))),
+            short => Ok((word & 0xFFFF, short)),
+        }
+    }
+
+    fn bytes(&mut self, most: u64) -> Result<Vec<u8>> {
+        match self.tag()? {
+            (_, length) if length <= most => read_bytes(&mut self.stream, length),
+            _ => Err(Error::damaged("a variable's header is damaged")),
+        }
+    }
+
+    fn words(&mut self) -> Result<Vec<u64>> {
+        Ok(self.bytes(LONGEST_NAME)?.chunks_exact(4).map(|word| self.order.uint(word)).collect())
+    }
+
+    /// Reads an array's header, and those of all inside it. Gives its name and where it ends.
+    fn matrix(&mut self, name: Option<String>, depth: usize) -> Result<(String, u64)> {
+        ensure_shallow(depth)?;
+        let (kind, length) = self.tag()?;
+        let end = self.stream.position + length;
+        if kind != MATRIX {
+            return Err(Error::damaged("a variable's header is damaged"));
+        }
+        if self.element.compressed && end > limits::UNPACKED_BYTES {
+            return Err(Error::too_large(limits::UNPACKED_BYTES >> 30, "GiB unpacked"));
+        }
+        let (name, content) = if length == 0 {
+            (name.unwrap_or_default(), Some(Content::Other("empty")))
+        } else {
+            let flags = self.words()?.first().copied().unwrap_or_default();
+            let shape = if flags & 0xFF == OPAQUE_CLASS { Vec::new() } else { self.words()? };
+            let own_name = name_of(&self.bytes(LONGEST_NAME)?);
+            let name = name.unwrap_or(own_name);
+            let content = self.content(&name, flags, &shape, depth);
+            let place = |error: Error| if depth == 0 { error.at(variable(&name)) } else { error };
+            let content = content.map_err(place)?;
+            (name, content)
+        };
+        self.found.extend(content.map(|content| Variable { name: name.clone(), content }));
+        ensure_few(self.found.len())?;
+        Ok((name, end))
+    }
+
+    fn child(&mut self, name: String, depth: usize) -> Result<()> {
+        let (_, end) = self.matrix(Some(name), depth + 1)?;
+        self.skip_to(end)
+    }
+
+    /// `None` for a container, whose parts are added on their own.
+    fn content(
+        &mut self,
+        name: &str,
+        flags: u64,
+        shape: &[u64],
+        depth: usize,
+    ) -> Result<Option<Content<'a>>> {
+        let count = element_count(shape);
+        Ok(Some(match flags & 0xFF {
+            _ if count == 0 => Content::Other("empty"),
+            CELL_CLASS | STRUCT_CLASS if count > limits::COLUMNS as u64 / 4 => {
+                Content::Other("a cell or struct array with too many elements")
+            }
+            CELL_CLASS => {
+                (0..count).try_for_each(|index| self.child(cell_name(name, index), depth))?;
+                return Ok(None);
+            }
+            STRUCT_CLASS => {
+                let width =
+                    self.words()?.first().copied().unwrap_or_default().clamp(1, LONGEST_NAME);
+                let fields = self.bytes(width * limits::COLUMNS as u64)?;
+                if fields.is_empty() {
+                    return Ok(Some(Content::Other("empty")));
+                }
+                for index in 0..count {
+                    for field in fields.chunks(width as usize) {
+                        self.child(field_name(name, index, count, &name_of(field)), depth)?;
+                    }
+                }
+                return Ok(None);
+            }
+            CHAR_CLASS if count > LONGEST_TEXT => Content::Other("text"),
+            CHAR_CLASS => match self.tag()? {
+                (UTF8, length) => {
+                    Content::Text(name_of(&read_bytes(&mut self.stream, length.min(4 * count))?))
+                }
+                (kind, length) => {
+                    let number = number(kind)?;
+                    Content::Text(text_of(&self.few(number, count.min(length / number.bytes()))?))
+                }
+            },
+            SPARSE_CLASS => Content::Other(SPARSE),
+            6..=15 if flags & COMPLEX_FLAG != 0 => Content::Other(COMPLEX),
+            6..=15 if flags & LOGICAL_FLAG != 0 => Content::Other(LOGICAL),
+            6..=15 => self.numbers(shape, count)?,
+            _ => Content::Other(OBJECT),
+        }))
+    }
+
+    fn few(&mut self, number: Number, count: u64) -> Result<Vec<f64>> {
+        let mut values = Vec::new();
+        self.order.decode(&mut self.stream, number, count, &mut |batch| {
+            values.extend(batch);
+            true
+        })?;
+        Ok(values)
+    }
+
+    fn numbers(&mut self, shape: &[u64], count: u64) -> Result<Content<'a>> {
+        let (kind, length) = self.tag()?;
+        let number = number(kind)?;
+        if count.checked_mul(number.bytes()) != Some(length) {
+            return Err(Error::damaged("the array's size disagrees with its shape"));
+        }
+        // Small arrays are kept, since going back to each would unpack its struct again.
+        let values: Values = if count <= 1024 {
+            let values = self.few(number, count)?;
+            Box::new(move |sink| {
+                sink(&values);
+                Ok(())
+            })
+        } else {
+            let (element, order, start) = (self.element, self.order, self.stream.position);
+            Box::new(move |sink| {
+                let mut stream = element.open()?;
+                skip(&mut stream, start)?;
+                let mut wanted = true;
+                order.decode(&mut stream, number, count, &mut |batch| {
+                    wanted = sink(batch);
+                    wanted
+                })?;
+                if wanted && element.compressed {
+                    // Only the end of the stream proves its checksum.
+                    io::copy(&mut stream.take(limits::UNPACKED_BYTES), &mut io::sink())?;
+                }
+                Ok(())
+            })
+        };
+        Content::array(shape, true, values)
+    }
+}
+
+fn number(kind: u64) -> Result<Number> {
+    Ok(match kind {
+        1 => Number::I8,
+        2 => Number::U8,
+        3 => Number::I16,
+        4 | 17 => Number::U16,
+        5 => Number::I32,
+        6 | 18 => Number::U32,
+        7 => Number::F32,
+        9 => Number::F64,
+        12 => Number::I64,
+        13 => Number::U64,
+        _ => return Err(Error::damaged(format_args!("the type of number {kind} is unknown"))),
+    })
+}

@@ -1,0 +1,149 @@
+//! Delimited text, as instruments, spreadsheets and LabVIEW write it.
+
+mod cell;
+mod dialect;
+mod layout;
+mod lines;
+mod preamble;
+mod rows;
+mod stream;
+
+use std::io::{Cursor, Read};
+
+pub(crate) use cell::{Mark, number};
+use dialect::Dialect;
+use layout::Layout;
+use lines::{Lines, is_blank, split_lines};
+pub(crate) use lines::{Separator, decoded};
+use rows::Rows;
+pub use stream::SampleStream;
+
+use crate::select::{Column, Source};
+use crate::{Channel, Error, Result, limits};
+
+const BLOCK_BYTES: usize = 2 << 20;
+const HEAD_BYTES: usize = 32 << 10;
+/// How many rows decide a file's dialect.
+const HEAD_ROWS: usize = 300;
+/// A table with fewer rows than columns, and at least this many columns, has a signal in each row.
+const WIDE: usize = 32;
+
+/// A table whose head has been understood.
+pub(crate) struct Text<'a> {
+    lines: Lines<'a>,
+    layout: Layout,
+}
+
+/// Reads the head of a table. The separator is found unless it is given.
+pub(crate) fn open<'a>(reader: impl Read + 'a, separator: Option<Separator>) -> Result<Text<'a>> {
+    let mut lines = Lines::new(reader);
+    let head = read_head(&mut lines, HEAD_ROWS)?;
+    let dialect = Dialect::detect(&head.lines, separator)?;
+    if let Some(turned) = head.is_all.then(|| transposed(&head.lines, dialect)).flatten() {
+        lines = Lines::new(Cursor::new(turned));
+        let head = read_head(&mut lines, HEAD_ROWS)?;
+        let dialect = Dialect::detect(&head.lines, Some(Separator::Byte(b'\t')))?;
+        let layout = Layout::new(&head.lines, dialect)?;
+        return Ok(Text::new(lines, layout));
+    }
+    let layout = Layout::new(&head.lines, dialect)?;
+    Ok(Text::new(lines, layout))
+}
+
+struct Head<'a> {
+    lines: Vec<&'a [u8]>,
+    /// Whether nothing follows.
+    is_all: bool,
+}
+
+/// Waits for `rows` lines that look like data, or for the end of the input.
+fn read_head<'a>(lines: &'a mut Lines, rows: usize) -> Result<Head<'a>> {
+    let (mut scanned, mut count, mut prose, mut found) = (0, 0, 0, 0);
+    loop {
+        for line in split_lines(&lines.ready()[scanned..]) {
+            if found == rows {
+                break;
+            }
+            if line.contains(&0) {
+                let what = "binary data, or UTF-16 text with no byte-order mark";
+                return Err(crate::format::unsupported(what).at_line(count + 1));
+            }
+            count += 1;
+            let start = &line[..line.len().min(256)];
+            let digits = start.iter().filter(|byte| byte.is_ascii_digit()).count();
+            let letters = start.iter().filter(|byte| byte.is_ascii_alphabetic()).count();
+            let opens_with_word = line.first().is_some_and(u8::is_ascii_alphabetic);
+            if digits > 0 && !is_blank(line) && (!opens_with_word || digits > letters) {
+                found += 1;
+            } else {
+                prose += 1;
+            }
+            if prose > limits::PREAMBLE_LINES {
+                found = rows;
+            }
+        }
+        scanned = lines.ready().len();
+        if found == rows || lines.ended || scanned > limits::LINE_BYTES {
+            let mut all = split_lines(lines.ready());
+            let head = all.by_ref().take(count).collect();
+            return Ok(Head { lines: head, is_all: lines.ended && all.next().is_none() });
+        }
+        lines.fill(HEAD_BYTES).map_err(|error: Error| error.at_line(count + 1))?;
+    }
+}
+
+/// The table with rows for columns, if it is a few long rows of numbers.
+fn transposed(lines: &[&[u8]], dialect: Dialect) -> Option<Vec<u8>> {
+    let (top, body) = lines.split_at(dialect.start);
+    let body: Vec<_> = body.iter().filter(|line| !is_blank(line)).collect();
+    let width = dialect.separator.cells(body.first()?).len();
+    let has_header = top.iter().any(|line| dialect.separator.cells(line).len() >= width);
+    if width < WIDE || width <= body.len() || has_header {
+        return None;
+    }
+    let rows: Vec<_> = body.iter().map(|line| dialect.separator.cells(line)).collect();
+    let mut text: Vec<u8> = top.iter().flat_map(|line| [b"# ", *line, b"\n"].concat()).collect();
+    for column in 0..rows.iter().map(Vec::len).max()? {
+        for row in &rows {
+            text.extend(row.get(column).map_or(&[][..], |cell| cell.trim_ascii()));
+            text.push(b'\t');
+        }
+        text.pop();
+        text.push(b'\n');
+    }
+    Some(text)
+}
+
+impl<'a> Text<'a> {
+    fn new(mut lines: Lines<'a>, layout: Layout) -> Self {
+        let top = lines.ready().split_inclusive(|&byte| byte == b'\n').take(layout.dialect.start);
+        lines.consume(top.map(<[u8]>::len).sum());
+        Self { lines, layout }
+    }
+
+    /// Parses the lines that have arrived.
+    fn drain(&mut self, rows: &mut Rows) -> Result<()> {
+        rows.feed(&self.layout, self.lines.ready())?;
+        self.lines.consume(self.lines.ready().len());
+        if self.lines.ended { rows.finish() } else { Ok(()) }
+    }
+}
+
+impl Source for Text<'_> {
+    fn columns(&self) -> Vec<Column> {
+        self.layout.columns()
+    }
+
+    fn load(&mut self, picked: &[usize]) -> Result<Vec<Result<Channel>>> {
+        let mut rows = Rows::new(&self.layout, picked);
+        // Small files are common, and should not pay for a large buffer.
+        let mut room = 4 * HEAD_BYTES;
+        self.drain(&mut rows)?;
+        while !self.lines.ended && !rows.all_failed() {
+            self.lines.fill(room)?;
+            self.drain(&mut rows)?;
+            room = BLOCK_BYTES.min(2 * room);
+        }
+        Ok(rows.take(&self.layout))
+    }
+}
