@@ -96,6 +96,10 @@ impl Matrix<'_> {
     }
 }
 
+pub(crate) fn element_count(shape: &[u64]) -> u64 {
+    shape.iter().fold(1, |count, &side| count.saturating_mul(side))
+}
+
 pub(crate) fn ensure_fits(samples: usize) -> Result<()> {
     if samples > limits::SAMPLES {
         Err(Error::too_large(limits::SAMPLES, "samples"))
@@ -178,11 +182,15 @@ impl<'a> Arrays<'a> {
     fn add(&mut self, name: &str, matrix: Matrix<'a>) -> Result<()> {
         ensure_few(self.lanes.len().saturating_add(matrix.lanes))?;
         ensure_fits(matrix.length)?;
-        let head = matrix.read(&[0], matrix.length.min(axis::HEAD))?.swap_remove(0);
+        let head = || {
+            matrix.read(&[0], matrix.length.min(axis::HEAD)).map(|mut lanes| lanes.swap_remove(0))
+        };
+        let field = split(name).1;
         let axis = match matrix.lanes {
-            1 => Axis::of(split(name).1, None, &head, false),
+            1 if Axis::may_be_named(field) => Axis::of(field, None, &head()?, false),
             // A few rising numbers in a small matrix are no evidence of an axis.
-            _ => Axis::of("", None, &head, matrix.length >= 16),
+            2.. if matrix.length >= 16 => Axis::of("", None, &head()?, true),
+            _ => None,
         };
         self.axes.extend(axis.map(|_| self.lanes.len()));
         for lane in 0..matrix.lanes {

@@ -37,7 +37,8 @@ impl Axis {
         };
         let seconds = seconds_in(&unit)
             .or_else(|| endings(&name, TIME_NAMES).chain(endings(&name, "t")).find_map(seconds_in))
-            .or_else(|| seconds_in(&name));
+            // A variable `s` is as likely a signal, and `min` a minimum.
+            .or_else(|| seconds_in(&name).filter(|&size| size <= 1.0 && (leads || name.len() > 2)));
         let anonymous = leads && (name.is_empty() || name == "x");
         // A wrong step or two must not turn time into a signal: they are reported as such.
         let mostly_rises =
@@ -60,6 +61,11 @@ impl Axis {
         } else {
             None
         }
+    }
+
+    /// Whether a column of this name could be an axis, which saves looking at its values.
+    pub fn may_be_named(name: &str) -> bool {
+        Self::of(name, None, &[0.0, 1.0, 2.0, 3.0], false).is_some()
     }
 
     pub fn description(self) -> &'static str {

@@ -18,6 +18,7 @@ pub(crate) enum Number {
     U32,
     I64,
     U64,
+    F16,
     F32,
     F64,
 }
@@ -26,7 +27,7 @@ impl Number {
     pub fn bytes(self) -> u64 {
         match self {
             Self::I8 | Self::U8 => 1,
-            Self::I16 | Self::U16 => 2,
+            Self::I16 | Self::U16 | Self::F16 => 2,
             Self::I24 => 3,
             Self::I32 | Self::U32 | Self::F32 => 4,
             Self::I64 | Self::U64 | Self::F64 => 8,
@@ -78,6 +79,7 @@ impl Order {
                 Number::U32 => self.convert(from, to, |b| u32::from_le_bytes(b).into()),
                 Number::I64 => self.convert(from, to, |b| i64::from_le_bytes(b) as f64),
                 Number::U64 => self.convert(from, to, |b| u64::from_le_bytes(b) as f64),
+                Number::F16 => self.convert(from, to, |b| half(u16::from_le_bytes(b))),
                 Number::F32 => self.convert(from, to, |b| f32::from_le_bytes(b).into()),
                 Number::F64 => self.convert(from, to, f64::from_le_bytes),
             }
@@ -86,6 +88,22 @@ impl Order {
             }
         }
         Ok(())
+    }
+
+    /// As `decode`, then reads on to the end of a compressed stream, which proves its checksum.
+    pub fn decode_checked(
+        self,
+        reader: &mut dyn Read,
+        number: Number,
+        count: u64,
+        sink: Sink,
+    ) -> Result<()> {
+        let mut wanted = true;
+        self.decode(reader, number, count, &mut |batch| {
+            wanted = sink(batch);
+            wanted
+        })?;
+        if wanted { drain(reader) } else { Ok(()) }
     }
 
     fn convert<const N: usize>(
@@ -120,4 +138,20 @@ pub(crate) fn read_bytes(reader: &mut impl Read, count: u64) -> Result<Vec<u8>> 
 pub(crate) fn skip(reader: &mut impl Read, count: u64) -> Result<()> {
     let skipped = std::io::copy(&mut reader.take(count), &mut std::io::sink())?;
     if skipped < count { Err(crate::Error::cut_short()) } else { Ok(()) }
+}
+
+pub(crate) fn drain(reader: &mut dyn Read) -> Result<()> {
+    std::io::copy(&mut reader.take(crate::limits::UNPACKED_BYTES), &mut std::io::sink())?;
+    Ok(())
+}
+
+/// An IEEE 754 half-precision number. Infinities become NaN: neither is a sample.
+fn half(bits: u16) -> f64 {
+    let fraction = f64::from(bits & 0x3FF);
+    let size = match i32::from(bits >> 10 & 0x1F) {
+        0 => fraction * 2_f64.powi(-24),
+        0x1F => f64::NAN,
+        exponent => (1024.0 + fraction) * 2_f64.powi(exponent - 25),
+    };
+    if bits >> 15 == 1 { -size } else { size }
 }

@@ -2,11 +2,12 @@
 
 use std::fs::File;
 use std::io::{Read, Seek};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
 use crate::arrays::Arrays;
 use crate::select::{Column, Source};
-use crate::{Channel, Error, ErrorKind, Result, limits, mat, text, wav};
+use crate::{Channel, Error, ErrorKind, Result, archive, limits, mat, npy, text, uff, wav};
 
 /// Formats that users may bring and that are not read.
 const FOREIGN: [(&[u8], &str); 9] = [
@@ -39,7 +40,11 @@ pub(crate) fn load(
         };
         Ok(source.load(&picked)?.into_iter().zip(&picked).map(finish).collect())
     };
-    load().map_err(|error: Error| error.in_file(path))
+    // The HDF5 and workbook libraries may panic on a damaged file, which must not end a batch.
+    let outcome = catch_unwind(AssertUnwindSafe(load));
+    outcome
+        .unwrap_or_else(|_| Err(Error::damaged("the file is damaged")))
+        .map_err(|error| error.in_file(path))
 }
 
 fn open<'a>(path: &Path, file: &'a File) -> Result<Box<dyn Source + 'a>> {
@@ -54,6 +59,9 @@ fn open<'a>(path: &Path, file: &'a File) -> Result<Box<dyn Source + 'a>> {
     }
     Ok(match head[..] {
         [] => return Err(Error::damaged("the file is empty")),
+        [b'P', b'K', 3, 4, ..] => archive::open(file)?,
+        _ if head.starts_with(npy::MAGIC) => Box::new(Arrays::new(npy::single(file)?)?),
+        _ if uff::recognises(&head) => Box::new(uff::open(file)?),
         _ if wav::recognises(&head) => Box::new(wav::open(file, &head)?),
         _ if mat::recognises(&head) => Box::new(Arrays::new(mat::variables(path, file, &head)?)?),
         // Text needs no seeking, so it may come from a pipe.

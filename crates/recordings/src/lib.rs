@@ -18,6 +18,7 @@
 //! # }
 //! ```
 
+mod archive;
 mod arrays;
 mod axis;
 mod binary;
@@ -28,10 +29,13 @@ mod facts;
 mod format;
 pub mod limits;
 mod mat;
+mod npy;
 mod output;
 mod select;
 mod text;
+mod uff;
 mod wav;
+mod xlsx;
 
 use std::path::Path;
 

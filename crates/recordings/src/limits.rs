@@ -4,6 +4,8 @@
 pub const FILE_BYTES: u64 = 16 << 30;
 /// The most bytes that one compressed variable, or a whole workbook, may unpack to.
 pub const UNPACKED_BYTES: u64 = 2 << 30;
+/// The largest chunk of a MAT v7.3 array, in bytes.
+pub const CHUNK_BYTES: u64 = 256 << 20;
 /// The most samples held from one file, over all the channels asked for.
 pub const SAMPLES: usize = 1 << 29;
 /// The most columns, channels or variables in one file.

@@ -1,17 +1,24 @@
 //! MATLAB files of every version.
 
+mod old_layout;
+mod v4;
 mod v5;
+mod v73;
 
 use std::fs::File;
 use std::path::Path;
 
-use crate::arrays::Variable;
+use crate::arrays::{Variable, element_count};
 use crate::binary::Order;
 use crate::{Error, Result, limits};
 
 /// The most characters of a text variable that are read: only units are of use.
 const LONGEST_TEXT: u64 = 64;
 
+/// The most elements of a cell or struct array that are looked into.
+const MOST_ELEMENTS: u64 = 4096;
+
+const TOO_MANY: &str = "part of a cell or struct array with too many elements";
 const COMPLEX: &str = "complex";
 const SPARSE: &str = "a sparse matrix";
 const LOGICAL: &str = "logical";
@@ -19,6 +26,7 @@ const OBJECT: &str = "an object, such as a table, that only MATLAB can unpack";
 
 pub(crate) fn recognises(head: &[u8]) -> bool {
     version(head).is_some()
+        || v4::recognises(head)
         || head.starts_with(b"MATLAB 5.0 MAT")
         || head.starts_with(b"MATLAB 7.3 MAT")
 }
@@ -31,14 +39,12 @@ fn version(head: &[u8]) -> Option<(u8, Order)> {
     }
 }
 
-pub(crate) fn variables<'a>(
-    _path: &Path,
-    file: &'a File,
-    head: &[u8],
-) -> Result<Vec<Variable<'a>>> {
+pub(crate) fn variables<'a>(path: &Path, file: &'a File, head: &[u8]) -> Result<Vec<Variable<'a>>> {
     match version(head) {
         Some((1, order)) => v5::variables(file, order),
-        _ => Err(Error::damaged("the MAT header is truncated or damaged")),
+        Some(_) => v73::variables(path),
+        None if v4::recognises(head) => v4::variables(file),
+        None => Err(Error::damaged("the MAT header is truncated or damaged")),
     }
 }
 
@@ -81,10 +87,6 @@ fn ensure_shallow(depth: usize) -> Result<()> {
         return Err(Error::too_large(limits::NESTING, "levels of nesting"));
     }
     Ok(())
-}
-
-fn element_count(shape: &[u64]) -> u64 {
-    shape.iter().fold(1, |count, &side| count.saturating_mul(side))
 }
 
 fn text_of(codes: &[f64]) -> String {

@@ -2,17 +2,19 @@
 //!
 //! One pass notes where each array's numbers lie; they are read only if they are asked for.
 
+use std::cell::Cell;
 use std::fs::File;
 use std::io::{self, Read};
+use std::rc::Rc;
 
 use flate2::bufread::ZlibDecoder;
 
 use super::{
-    COMPLEX, LOGICAL, LONGEST_TEXT, OBJECT, SPARSE, Workspace, cell_name, element_count,
-    ensure_shallow, field_name, name_of, text_of,
+    COMPLEX, LOGICAL, LONGEST_TEXT, MOST_ELEMENTS, OBJECT, SPARSE, TOO_MANY, Workspace, cell_name,
+    element_count, ensure_shallow, field_name, name_of, text_of,
 };
 use crate::arrays::{Content, Values, Variable, ensure_few, variable};
-use crate::binary::{Number, Order, read_array, read_bytes, skip};
+use crate::binary::{Number, Order, drain, read_array, read_bytes, skip};
 use crate::format::reader_at;
 use crate::{Error, Result, limits};
 
@@ -34,7 +36,7 @@ const LONGEST_NAME: u64 = 256;
 pub(super) fn variables(file: &File, order: Order) -> Result<Vec<Variable<'_>>> {
     let size = file.metadata()?.len();
     let mut workspace = Workspace::default();
-    let mut offset = 128;
+    let (mut offset, bookmark) = (128, Bookmark::default());
     while offset < size {
         let mut read = || {
             let tag: [u8; 8] = read_array(&mut reader_at(file, offset)?)?;
@@ -46,8 +48,18 @@ pub(super) fn variables(file: &File, order: Order) -> Result<Vec<Variable<'_>>> 
                 return Err(Error::cut_short());
             }
             let element = Element { file, offset, length, compressed: kind == COMPRESSED };
-            let mut parser = Parser { element, order, stream: element.open()?, found: Vec::new() };
-            let (name, _) = parser.matrix(None, 0)?;
+            let mut parser = Parser {
+                element,
+                order,
+                stream: element.open()?,
+                found: Vec::new(),
+                bookmark: Rc::clone(&bookmark),
+            };
+            let (name, end) = parser.matrix(None, 0)?;
+            let is_container = parser.found.first().is_some_and(|first| first.name != name);
+            if element.compressed && (is_container || parser.stream.position + 8 > end) {
+                drain(&mut parser.stream)?;
+            }
             // MATLAB keeps the insides of objects in a variable with no name.
             workspace
                 .assign(name.clone(), if name.is_empty() { Vec::new() } else { parser.found })?;
@@ -93,7 +105,12 @@ impl Read for Counted<'_> {
     }
 }
 
+/// Where the last read stopped, and in the variable at which offset. Going on from there saves
+/// unpacking a struct again for each of its fields.
+type Bookmark<'a> = Rc<Cell<Option<(u64, Counted<'a>)>>>;
+
 struct Parser<'a> {
+    bookmark: Bookmark<'a>,
     element: Element<'a>,
     order: Order,
     stream: Counted<'a>,
@@ -171,9 +188,7 @@ impl<'a> Parser<'a> {
         let count = element_count(shape);
         Ok(Some(match flags & 0xFF {
             _ if count == 0 => Content::Other("empty"),
-            CELL_CLASS | STRUCT_CLASS if count > limits::COLUMNS as u64 / 4 => {
-                Content::Other("a cell or struct array with too many elements")
-            }
+            CELL_CLASS | STRUCT_CLASS if count > MOST_ELEMENTS => Content::Other(TOO_MANY),
             CELL_CLASS => {
                 (0..count).try_for_each(|index| self.child(cell_name(name, index), depth))?;
                 return Ok(None);
@@ -205,7 +220,7 @@ impl<'a> Parser<'a> {
             SPARSE_CLASS => Content::Other(SPARSE),
             6..=15 if flags & COMPLEX_FLAG != 0 => Content::Other(COMPLEX),
             6..=15 if flags & LOGICAL_FLAG != 0 => Content::Other(LOGICAL),
-            6..=15 => self.numbers(shape, count)?,
+            6..=15 => self.numbers(shape, count, depth)?,
             _ => Content::Other(OBJECT),
         }))
     }
@@ -219,14 +234,14 @@ impl<'a> Parser<'a> {
         Ok(values)
     }
 
-    fn numbers(&mut self, shape: &[u64], count: u64) -> Result<Content<'a>> {
+    fn numbers(&mut self, shape: &[u64], count: u64, depth: usize) -> Result<Content<'a>> {
         let (kind, length) = self.tag()?;
         let number = number(kind)?;
         if count.checked_mul(number.bytes()) != Some(length) {
             return Err(Error::damaged("the array's size disagrees with its shape"));
         }
-        // Small arrays are kept, since going back to each would unpack its struct again.
-        let values: Values = if count <= 1024 {
+        // Scalars are wanted at once, in the middle of this pass.
+        let values: Values = if count == 1 {
             let values = self.few(number, count)?;
             Box::new(move |sink| {
                 sink(&values);
@@ -234,18 +249,22 @@ impl<'a> Parser<'a> {
             })
         } else {
             let (element, order, start) = (self.element, self.order, self.stream.position);
+            let bookmark = Rc::clone(&self.bookmark);
             Box::new(move |sink| {
-                let mut stream = element.open()?;
-                skip(&mut stream, start)?;
-                let mut wanted = true;
-                order.decode(&mut stream, number, count, &mut |batch| {
-                    wanted = sink(batch);
-                    wanted
-                })?;
-                if wanted && element.compressed {
-                    // Only the end of the stream proves its checksum.
-                    io::copy(&mut stream.take(limits::UNPACKED_BYTES), &mut io::sink())?;
-                }
+                let mut stream = match bookmark.take() {
+                    Some((offset, stream))
+                        if offset == element.offset && stream.position <= start =>
+                    {
+                        stream
+                    }
+                    _ => element.open()?,
+                };
+                let ahead = start - stream.position;
+                skip(&mut stream, ahead)?;
+                // A container's checksum was proved when it was listed.
+                let decode = if depth == 0 { Order::decode_checked } else { Order::decode };
+                decode(order, &mut stream, number, count, sink)?;
+                bookmark.set(Some((element.offset, stream)));
                 Ok(())
             })
         };
