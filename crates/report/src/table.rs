@@ -1,0 +1,134 @@
+//! One table, rendered as HTML, CSV or LaTeX.
+
+use askama::Template;
+
+use crate::text::{fixed, latex, printable};
+
+/// A table cell. Make text with `.into()`, and numbers with the constructors.
+#[derive(Clone, Debug, Default)]
+pub struct Cell {
+    text: String,
+    numeric: bool,
+    strong: bool,
+}
+
+impl Cell {
+    /// A right-aligned number, or a dash if it is not finite.
+    pub fn number(value: f64, decimals: usize) -> Self {
+        let text = if value.is_finite() { fixed(value, decimals) } else { "–".to_owned() };
+        Self { text, numeric: true, strong: false }
+    }
+
+    /// "mean ± sd", right-aligned.
+    pub fn mean_sd(mean: f64, sd: f64, decimals: usize) -> Self {
+        let mut cell = Self::number(mean, decimals);
+        if mean.is_finite() && sd.is_finite() {
+            cell.text = format!("{} ± {}", cell.text, fixed(sd, decimals));
+        }
+        cell
+    }
+
+    /// The dash that stands for a number that was not measured.
+    pub fn missing() -> Self {
+        Self::number(f64::NAN, 0)
+    }
+
+    /// Sets the cell in bold, if `strong`.
+    pub fn strong(self, strong: bool) -> Self {
+        Self { strong, ..self }
+    }
+
+    fn csv(&self) -> String {
+        if self.numeric {
+            self.text.clone()
+        } else {
+            recordings::spreadsheet_safe(&self.text).into()
+        }
+    }
+
+    fn latex(&self) -> String {
+        let text = latex(&self.text);
+        if self.strong { format!(r"\textbf{{{text}}}") } else { text }
+    }
+}
+
+impl<T: AsRef<str>> From<T> for Cell {
+    fn from(text: T) -> Self {
+        Self { text: printable(text.as_ref()), ..Self::default() }
+    }
+}
+
+/// A captioned table with one header row.
+#[derive(Clone, Debug)]
+pub struct Table {
+    caption: String,
+    header: Vec<Cell>,
+    rows: Vec<Vec<Cell>>,
+}
+
+#[derive(Template)]
+#[template(path = "table.html")]
+struct Html<'a> {
+    table: &'a Table,
+    number: Option<usize>,
+}
+
+impl Table {
+    /// A table with these column headings and no rows yet.
+    pub fn new(caption: &str, header: impl IntoIterator<Item = impl Into<Cell>>) -> Self {
+        let header = header.into_iter().map(Into::into).collect();
+        Self { caption: printable(caption), header, rows: Vec::new() }
+    }
+
+    /// Adds a row. Rows and header are padded with empty cells to the longest of them.
+    pub fn row(&mut self, cells: impl IntoIterator<Item = Cell>) -> &mut Self {
+        let mut row: Vec<Cell> = cells.into_iter().collect();
+        if row.len() > self.header.len() {
+            for earlier in self.rows.iter_mut().chain([&mut self.header]) {
+                earlier.resize(row.len(), Cell::default());
+            }
+        }
+        row.resize(self.header.len(), Cell::default());
+        self.rows.push(row);
+        self
+    }
+
+    /// A `<table>` element with its caption.
+    pub fn html(&self) -> String {
+        self.numbered_html(None)
+    }
+
+    pub(crate) fn numbered_html(&self, number: Option<usize>) -> String {
+        Html { table: self, number }.to_string()
+    }
+
+    /// The header and rows. Text that a spreadsheet would run as a formula is kept as text.
+    pub fn csv(&self) -> String {
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        for row in [&self.header].into_iter().chain(&self.rows) {
+            writer.write_record(row.iter().map(Cell::csv)).expect("the rows are equally long");
+        }
+        let bytes = writer.into_inner().expect("writing to memory cannot fail");
+        String::from_utf8(bytes).expect("the cells are UTF-8")
+    }
+
+    /// A `table` environment, which needs the `booktabs` package.
+    pub fn latex(&self) -> String {
+        let line = |row: &Vec<Cell>| {
+            row.iter().map(Cell::latex).collect::<Vec<_>>().join(" & ") + " \\\\\n"
+        };
+        let columns: String =
+            (0..self.header.len()).map(|i| if self.is_numeric(i) { 'r' } else { 'l' }).collect();
+        format!(
+            "\\begin{{table}}\n\\centering\n\\caption{{{}}}\n\\begin{{tabular}}{{{columns}}}\n\
+             \\toprule\n{}\\midrule\n{}\\bottomrule\n\\end{{tabular}}\n\\end{{table}}\n",
+            latex(&self.caption),
+            line(&self.header),
+            self.rows.iter().map(line).collect::<String>(),
+        )
+    }
+
+    fn is_numeric(&self, column: usize) -> bool {
+        self.rows.iter().any(|row| row[column].numeric)
+    }
+}
