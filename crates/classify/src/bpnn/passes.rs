@@ -205,3 +205,53 @@ impl<S: Simd> Backpropagation<S> {
         f64::from(total) * share / shape.outputs as f64
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::{Level, dispatch};
+
+    use super::*;
+    use crate::bpnn::initial_weights;
+
+    const SHAPE: Shape = Shape { inputs: 3, hidden: 5, outputs: 4 };
+
+    /// The mean cross-entropy, written plainly in double precision.
+    fn loss(weights: &[f64], x: &Samples<f32>, classes: &[usize]) -> f64 {
+        let layer = |weights: &[f64], inputs: Vec<f64>| -> Vec<f64> {
+            let unit = |unit: &[f64]| crate::samples::dot(unit, &inputs) + unit[inputs.len()];
+            weights.chunks(inputs.len() + 1).map(unit).collect()
+        };
+        let (first, second) = weights.split_at(SHAPE.hidden_weights());
+        let losses = x.rows().zip(classes).map(|(row, &class)| {
+            let hidden = layer(first, row.iter().map(|&value| value.into()).collect());
+            let scores = layer(second, hidden.into_iter().map(f64::tanh).collect());
+            scores.iter().map(|score| score.exp()).sum::<f64>().ln() - scores[class]
+        });
+        losses.sum::<f64>() / x.len() as f64
+    }
+
+    #[test]
+    fn the_gradient_matches_finite_differences() {
+        // More than a tile, and not a whole number of them.
+        let classes: Vec<usize> = (0..75).map(|row| row * row % 7 % 4).collect();
+        let x = Samples { values: (0..225).map(|i| 2.0 * (i as f32).sin()).collect(), width: 3 };
+        let weights = initial_weights(SHAPE, 0);
+        for level in [Level::new(), Level::baseline()] {
+            let mut gradient = vec![0.0; weights.len()];
+            dispatch!(level, simd => {
+                let mut passes = Backpropagation::new(simd, SHAPE, &x, &classes);
+                // The first run must leave nothing behind.
+                passes.run(&initial_weights(SHAPE, 1), &mut gradient);
+                passes.run(&weights, &mut gradient);
+            });
+            for (index, slope) in gradient.into_iter().enumerate() {
+                let [below, above] = [-1e-5, 1e-5].map(|nudge| {
+                    let mut nudged: Vec<f64> = weights.iter().map(|&w| w.into()).collect();
+                    nudged[index] += nudge;
+                    loss(&nudged, &x, &classes)
+                });
+                assert!((slope - (above - below) / 2e-5).abs() < 1e-6, "weight {index}");
+            }
+        }
+    }
+}
