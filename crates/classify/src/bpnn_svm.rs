@@ -36,7 +36,7 @@ impl BpnnSvm {
         self.swarm.validate()?;
         in_range("folds", self.folds, 2..=10)?;
         // The shared distances grow with its square.
-        in_range("tuning-samples", self.tuning_samples, 10..=5000)
+        in_range("tuning-samples", self.tuning_samples, 10..=3000)
     }
 
     pub(crate) fn fit(

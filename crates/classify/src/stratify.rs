@@ -32,9 +32,15 @@ pub(crate) fn subsample(labels: &[usize], limit: usize, seed: u64) -> Vec<Vec<us
     classes
 }
 
-fn shuffled_classes(labels: &[usize], seed: u64) -> Vec<Vec<usize>> {
+/// The samples of each class, up to the largest label.
+pub(crate) fn members(labels: &[usize]) -> Vec<Vec<usize>> {
     let mut classes = vec![Vec::new(); labels.iter().max().map_or(0, |last| last + 1)];
     labels.iter().enumerate().for_each(|(sample, &label)| classes[label].push(sample));
+    classes
+}
+
+fn shuffled_classes(labels: &[usize], seed: u64) -> Vec<Vec<usize>> {
+    let mut classes = members(labels);
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
     classes.iter_mut().for_each(|members| members.shuffle(&mut rng));
     classes

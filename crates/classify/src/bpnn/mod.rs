@@ -28,11 +28,13 @@ pub struct Bpnn {
     pub epochs: usize,
     /// Training stops when the outputs' mean squared error is this low. Default 1e-4.
     pub goal: f64,
+    /// Adds this × ½‖weights‖² to the summed cross-entropy, against overfitting. Default 0.
+    pub penalty: f64,
 }
 
 impl Default for Bpnn {
     fn default() -> Self {
-        Self { hidden: 10, learning_rate: 0.01, epochs: 2000, goal: 1e-4 }
+        Self { hidden: 10, learning_rate: 0.01, epochs: 2000, goal: 1e-4, penalty: 0.0 }
     }
 }
 
@@ -41,7 +43,8 @@ impl Bpnn {
         in_range("hidden", self.hidden, 1..=MAX_HIDDEN)?;
         in_range("learning-rate", self.learning_rate, 1e-9..=10.0)?;
         in_range("epochs", self.epochs, 1..=1_000_000)?;
-        in_range("goal", self.goal, 0.0..=1.0)
+        in_range("goal", self.goal, 0.0..=1.0)?;
+        in_range("penalty", self.penalty, 0.0..=1e6)
     }
 
     pub(crate) fn fit(&self, x: &Samples, labels: &Labels, seed: u64) -> Network {
@@ -57,6 +60,7 @@ impl Bpnn {
     fn train<S: Simd>(&self, mut passes: Backpropagation<S>, weights: &mut [f32]) {
         const MEAN_DECAY: f64 = 0.9;
         const SQUARE_DECAY: f64 = 0.999;
+        let decay = self.penalty / passes.samples as f64;
         let mut gradient = vec![0.0; weights.len()];
         let (mut means, mut squares) = (gradient.clone(), gradient.clone());
         for epoch in 1..=self.epochs as i32 {
@@ -68,6 +72,7 @@ impl Bpnn {
             let moments = means.iter_mut().zip(&mut squares);
             for ((weight, slope), (mean, square)) in weights.iter_mut().zip(&gradient).zip(moments)
             {
+                let slope = slope + decay * f64::from(*weight);
                 *mean = MEAN_DECAY * *mean + (1.0 - MEAN_DECAY) * slope;
                 *square = SQUARE_DECAY * *square + (1.0 - SQUARE_DECAY) * slope * slope;
                 *weight -= (rate * *mean / (square.sqrt() + 1e-8)) as f32;

@@ -147,7 +147,7 @@ pub(super) fn outputs<S: Simd>(
 /// The training data, and room to find the gradient over it.
 pub(super) struct Backpropagation<S: Simd> {
     simd: S,
-    samples: usize,
+    pub samples: usize,
     inputs: Vec<Tile<S>>,
     /// For each tile, the samples' classes and then a one for each lane in use.
     targets: Vec<Tile<S>>,

@@ -4,8 +4,8 @@ use fearless_simd::Simd;
 
 use crate::lanes::{LANES, Lanes};
 
-/// Holds the whole matrix for up to 2,896 samples.
-pub(super) const CACHE_BYTES: usize = 32 << 20;
+/// Holds the whole matrix for up to 2,048 samples.
+pub(super) const CACHE_BYTES: usize = 16 << 20;
 
 const ABSENT: usize = usize::MAX;
 

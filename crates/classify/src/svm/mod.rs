@@ -14,7 +14,7 @@ use crate::{
     error::{in_range, intact, is_table},
     lanes::{LANES, Lanes, Sums, exp, pack, squared_distances},
     samples::{Labels, Samples},
-    stratify::subsample,
+    stratify::{members, subsample},
 };
 pub(crate) use tuning::tune;
 
@@ -31,13 +31,13 @@ pub struct Svm {
     #[serde(alias = "standardize")]
     pub standardise: bool,
     /// A pair of classes with more samples than this is separated on a stratified subsample, which
-    /// bounds the time. Default 10,000.
+    /// bounds the time. Default 5,000.
     pub pair_samples: usize,
 }
 
 impl Default for Svm {
     fn default() -> Self {
-        Self { c: 100.0, gamma: 0.1, standardise: true, pair_samples: 10_000 }
+        Self { c: 100.0, gamma: 0.1, standardise: true, pair_samples: 5000 }
     }
 }
 
@@ -51,8 +51,7 @@ impl Svm {
 
     pub(crate) fn fit(&self, x: &Samples, labels: &Labels, seed: u64) -> Machine {
         let x = x.single();
-        let mut members = vec![Vec::new(); labels.classes()];
-        labels.of_sample.iter().enumerate().for_each(|(row, &class)| members[class].push(row));
+        let members = members(&labels.of_sample);
         let fit_pair = |pair: [usize; 2]| {
             let mut sides = pair.map(|class| members[class].clone());
             if sides[0].len() + sides[1].len() > self.pair_samples {

@@ -10,7 +10,7 @@ use crate::{
     lanes::{LANES, Lanes, Sums, exp, get, pack, squared_distances},
     samples::{Labels, Samples, argmax},
     stratified_folds,
-    stratify::subsample,
+    stratify::{members, subsample},
 };
 
 /// The ranges of log₁₀ `c` and log₁₀ `gamma`. Ties go to their centre, `c` = 10 and `gamma` = 1: a
@@ -93,10 +93,10 @@ impl<S: Simd> Fold<S> {
         class_of: &[usize],
         is_held_out: impl Fn(usize) -> bool,
     ) -> Self {
-        let (held_out, training): (Vec<_>, Vec<_>) = (0..x.len()).partition(|&i| is_held_out(i));
-        let classes = class_of[argmax(class_of)] + 1;
-        let mut members = vec![Vec::new(); classes];
-        training.into_iter().for_each(|sample| members[class_of[sample]].push(sample));
+        let held_out: Vec<usize> = (0..x.len()).filter(|&sample| is_held_out(sample)).collect();
+        let mut members = members(class_of);
+        members.iter_mut().for_each(|class| class.retain(|&sample| !is_held_out(sample)));
+        let classes = members.len();
         let pair = |classes: [usize; 2]| {
             let sides = classes.map(|class| members[class].as_slice());
             let samples = sides.concat();

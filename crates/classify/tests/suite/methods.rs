@@ -81,3 +81,11 @@ fn logistic_regression_meets_its_optimality_conditions() {
         }
     }
 }
+
+#[test]
+fn a_penalty_curbs_the_networks_overfitting() {
+    let (training, test) = (Data::blobs(100, 4, 2, 1.0, 0), Data::blobs(2000, 4, 2, 1.0, 1));
+    let [free, penalised] =
+        ["", "penalty = 1"].map(|lines| test.accuracy(&training.fit(&settings("bpnn", lines))));
+    assert!(penalised > free + 0.03, "{penalised} against {free}");
+}

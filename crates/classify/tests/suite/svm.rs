@@ -22,7 +22,7 @@ fn fit_both(data: &Data, c: f64, gamma: f64) -> (Classifier, SvmModel) {
 
 #[test]
 fn log_odds_are_proportional_to_libsvm_decision_values() {
-    // The last case overflows the kernel cache, and all but the first are shrunk.
+    // The last case overflows the kernel cache, and the larger ones are shrunk.
     for (rows, c, gamma) in [(40, 0.01, 1.0), (500, 100.0, 0.1), (900, 1e3, 0.5), (3500, 1.0, 2.0)]
     {
         let (ours, theirs) = fit_both(&Data::blobs(rows, 3, 2, 1.0, 0), c, gamma);
