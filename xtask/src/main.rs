@@ -1,0 +1,45 @@
+//! Project tasks, run as `cargo xtask TASK`.
+
+#![allow(clippy::print_stdout, clippy::print_stderr)]
+
+mod catalogue;
+mod fetch;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+#[derive(Debug, Parser)]
+#[command(bin_name = "cargo xtask", about)]
+enum Task {
+    Fetch(fetch::Fetch),
+}
+
+fn main() -> ExitCode {
+    let done = match Task::parse() {
+        Task::Fetch(task) => task.run(),
+    };
+    match done {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// A bar on standard error, shown only on a terminal and cleared when it is dropped.
+fn progress(name: &str, steps: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("{prefix} {wide_bar} {pos}/{len} {msg:32!}");
+    ProgressBar::new(steps as u64)
+        .with_style(style.expect("the template is valid"))
+        .with_prefix(name.to_owned())
+        .with_finish(ProgressFinish::AndClear)
+}
+
+fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    Ok(recordings::write_atomically(path, |file| file.write_all(bytes))?)
+}

@@ -1,0 +1,3 @@
+//! The workspace's structure, and the tasks as they are run.
+
+mod layers;
