@@ -36,6 +36,9 @@ pub enum Error {
     /// A fault or an analysis needs kinematics that were not given.
     #[error("{0} must be given")]
     Missing(&'static str),
+    /// A channel cannot be processed.
+    #[error(transparent)]
+    Signal(#[from] dsp::Error),
 }
 
 /// The one gate for numbers: finite and in range.
@@ -49,4 +52,12 @@ pub(crate) fn check(
     } else {
         Err(Error::OutOfRange { name, value, low: *range.start(), high: *range.end() })
     }
+}
+
+pub(crate) fn check_rate(rate: f64) -> Result<(), Error> {
+    check("the sample rate in Hz", rate, 1.0..=1e8)
+}
+
+pub(crate) fn check_rpm(rpm: f64) -> Result<(), Error> {
+    check("the speed in rpm", rpm, 0.1..=1e6)
 }

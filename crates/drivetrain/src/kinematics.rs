@@ -74,6 +74,17 @@ impl Orders {
         Element::ALL.into_iter().filter_map(move |element| Some((element, self.of(element)?)))
     }
 
+    /// The highest of the known orders, and at least 1.
+    pub(crate) fn highest(&self) -> f64 {
+        self.known().map(|(_, order)| order).fold(1.0, f64::max)
+    }
+
+    /// The order of the cage, estimated if it is not given: it is near 0.4 in most bearings.
+    pub(crate) fn cage_or_usual(&self) -> f64 {
+        let from_races = self.outer.zip(self.inner).map(|(outer, inner)| outer / (outer + inner));
+        self.cage.or(from_races).unwrap_or(0.4)
+    }
+
     /// Checks that there is an order, and that each is plausible as a multiple of the shaft rate.
     pub fn validate(&self) -> Result<(), Error> {
         if self.known().next().is_none() {

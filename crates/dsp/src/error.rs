@@ -42,6 +42,9 @@ pub enum Error {
         /// The rate asked for.
         to: f64,
     },
+    /// A tachometer channel has too few pulses, or they come at no steady pace.
+    #[error("the tachometer channel holds no regular pulse train; check the choice of channel")]
+    NoPulseTrain,
     /// Signals that belong together differ in length.
     #[error("the signals must have one length, but have {0} and {1} samples")]
     UnequalLengths(usize, usize),

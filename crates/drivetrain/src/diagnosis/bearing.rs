@@ -1,0 +1,288 @@
+//! Finds each element's lines, and asks what else could have made them.
+
+use dsp::stats;
+
+use super::{ElementEvidence, Finding, Line, Settings};
+use crate::comb::{Comb, SEEN, Search, score};
+use crate::envelope::{Band, Envelopes, Lines, OrderSpectrum};
+use crate::shaft::Shaft;
+use crate::{Element, GearPair, Orders};
+
+/// How far a steady shaft, or the mains, strays from its mean frequency, as a share of it.
+const WANDER: f64 = 0.002;
+/// Magnetic forces pulse at twice the mains frequency.
+const MAGNETIC_PULL_HZ: [f64; 2] = [100.0, 120.0];
+/// A line is one of a family if the others have this share of its depth.
+const FAMILY: f64 = 0.6;
+/// A line is a carrier, not a sideband, if it is this many times deeper than its neighbours.
+const CARRIER: f64 = 1.2;
+/// With its lines left in, even a sound bearing's envelope is this many times deeper.
+const DEEPER_WITH_LINES: f64 = 3.0;
+/// Distinct orders that are examined for each element.
+const CANDIDATES: usize = 4;
+
+/// What is known of the machine while its bearing is judged.
+pub(super) struct Context<'a> {
+    pub envelopes: &'a Envelopes,
+    pub orders: Orders,
+    pub gears: Option<GearPair>,
+    pub shaft: Shaft,
+    /// The stated speed in Hz, of which orders here are multiples.
+    pub hz: f64,
+    /// Whether the speed is so steady that the mains make lines.
+    pub steady: bool,
+    pub settings: &'a Settings,
+}
+
+/// The case for a flaw on one element.
+#[derive(Clone, Copy)]
+pub(super) struct Case<'a> {
+    pub search: Search,
+    pub comb: Comb,
+    pub band: &'a Band,
+    pub score: f64,
+    pub threshold: f64,
+    pub depth: f64,
+    pub finding: Finding,
+    /// What else could make the lines, if they are explained or ambiguous.
+    pub rival: &'static str,
+}
+
+impl<'a> Context<'a> {
+    /// A case for each element, the most serious first.
+    pub fn cases(&self) -> Vec<Case<'a>> {
+        let search = |(element, order)| Search::new(element, order, &self.orders, self.shaft);
+        let searches: Vec<Search> = self.orders.known().map(search).collect();
+        let combs: usize = searches.iter().map(|search| search.combs(self.step()).count()).sum();
+        let tries = (combs * self.envelopes.bands.len()) as f64;
+        let threshold = (tries / self.settings.false_alarm_rate).ln();
+        let best = |&search: &Search| {
+            let [random, regular] = [Lines::Removed, Lines::Recurring]
+                .map(|lines| self.best_case(search, lines, threshold));
+            if regular.finding > random.finding.max(Finding::Smooth) { regular } else { random }
+        };
+        let mut cases: Vec<Case> = searches.iter().map(best).collect();
+        cases.sort_by(Case::by_seriousness);
+        self.reconcile(&mut cases);
+        cases.sort_by(Case::by_seriousness);
+        cases
+    }
+
+    fn step(&self) -> f64 {
+        self.envelopes.direct.step
+    }
+
+    /// Judges the strongest few combs, each in its best band, so that a shaft harmonic does not
+    /// hide a fault beside it.
+    fn best_case(&self, search: Search, lines: Lines, threshold: f64) -> Case<'a> {
+        let case = |comb, band, score| Case {
+            search,
+            comb,
+            band,
+            score,
+            threshold,
+            depth: 0.0,
+            finding: Finding::Absent,
+            rival: "",
+        };
+        let in_best_band = |comb: Comb| {
+            let shows = |band: &&Band| {
+                band.filter.lines == lines
+                    && band
+                        .spectrum
+                        .level(comb.order, comb.half_width)
+                        .is_some_and(|l| l.evidence >= SEEN)
+            };
+            let bands = self.envelopes.bands.iter().filter(shows);
+            let cases = bands.map(|band| case(comb, band, score(comb.teeth(&band.spectrum))));
+            cases.max_by(|a, b| a.score.total_cmp(&b.score))
+        };
+        let mut cases: Vec<Case> = search.combs(self.step()).filter_map(in_best_band).collect();
+        cases.sort_by(|a, b| b.score.total_cmp(&a.score));
+        let distinct = (0..cases.len())
+            .filter(|&i| !cases[..i].iter().any(|better| self.overlap(better, &cases[i])));
+        let judged = distinct.take(CANDIDATES).map(|i| self.judge(cases[i]));
+        let nothing = case(search.comb(search.expected, 0.0), &self.envelopes.bands[0], 0.0);
+        judged.min_by(Case::by_seriousness).unwrap_or(nothing)
+    }
+
+    fn overlap(&self, a: &Case, b: &Case) -> bool {
+        let reach = a.comb.half_width.max(b.comb.half_width) + 1.5 * self.step();
+        (a.comb.order - b.comb.order).abs() <= reach
+    }
+
+    fn judge(&self, case: Case<'a>) -> Case<'a> {
+        let (comb, spectrum) = (case.comb, &case.band.spectrum);
+        let depth = comb.depth(spectrum);
+        let rival = self.rival(&case);
+        let finding = if case.score < case.threshold {
+            Finding::Absent
+        } else if let Some((Finding::Explained, _)) = rival {
+            Finding::Explained
+        } else if depth < case.least_depth(self.settings) {
+            Finding::Shallow
+        } else if !self.is_impulsive(&case) {
+            Finding::Smooth
+        } else {
+            rival.map_or(Finding::Fault, |(finding, _)| finding)
+        };
+        Case { depth, finding, rival: rival.map_or("", |(_, name)| name), ..case }
+    }
+
+    /// Impacts make many lines. A beat of two tones, or the varying stiffness of a sound bearing,
+    /// makes one.
+    fn is_impulsive(&self, case: &Case) -> bool {
+        let teeth = || case.comb.teeth(&case.band.spectrum);
+        let strongest = teeth().map(|tooth| tooth.level.evidence).fold(0.0, f64::max);
+        let others = score(teeth().filter(|tooth| tooth.level.evidence < strongest));
+        others >= -self.settings.false_alarm_rate.ln()
+    }
+
+    /// What else would put lines where this case has them.
+    fn rival(&self, case: &Case) -> Option<(Finding, &'static str)> {
+        let Comb { order, half_width, .. } = case.comb;
+        let spectrum = &case.band.spectrum;
+        let depth = |order| spectrum.depth(order, half_width);
+        let shaft = self.shaft.order;
+        let coincides = |base: f64, error: f64| {
+            let miss = (order - (order / base).round() * base).abs();
+            miss <= (WANDER + error) * order + 0.4 * self.step() + half_width / 2.0
+        };
+
+        let speed_error = if self.shaft.measured { self.shaft.error } else { 0.0 };
+        let on_shaft = coincides(shaft, speed_error);
+        // Beside a harmonic of a well-known shaft, sidebands would be taken for its family.
+        let clear_of_shaft = self.shaft.measured && !coincides(shaft, speed_error + WANDER);
+        let is_member = |&n: &u32| {
+            let base = order / f64::from(n);
+            let is_spin = case.search.element == Element::Ball && n == 2;
+            let is_shaft = (base / shaft - 1.0).abs() < 0.04;
+            let resolved = base > 6.0 * self.step() + 2.0 * half_width;
+            resolved && !is_spin && !(is_shaft && clear_of_shaft) && {
+                let others = (1..=n + 1).filter(|&k| k != n).map(|k| depth(base * f64::from(k)));
+                stats::quantile(&others.collect::<Vec<_>>(), 0.3) >= FAMILY * depth(order)
+            }
+        };
+        if (2..=(4.0 * order).max(4.0) as u32).any(|n| is_member(&n)) {
+            return Some((Finding::Explained, "slower impacts"));
+        }
+        if self.neighbours(case, shaft) > CARRIER * depth(order) {
+            return Some((Finding::Explained, "sidebands of another line"));
+        }
+        let mate = self.gears.map(|gears| gears.mate_order() * shaft);
+        let on_mains = |hz: f64| order < 2.5 * hz / self.hz && coincides(hz / self.hz, 0.0);
+        let rival = if on_shaft {
+            "a harmonic of the shaft"
+        } else if mate.is_some_and(|mate| order < 3.5 * mate && coincides(mate, speed_error)) {
+            "a harmonic of the mating gear's shaft"
+        } else if self.steady && MAGNETIC_PULL_HZ.into_iter().any(on_mains) {
+            "the magnetic pull of a mains-fed motor"
+        } else if case.search.element == Element::Cage && !is_struck(case.comb, spectrum) {
+            "a flawed ball that the cage carries through the load zone"
+        } else {
+            return None;
+        };
+        Some((Finding::Ambiguous, rival))
+    }
+
+    /// The depth of the deeper of the lines `spacing` away from a case's first.
+    fn neighbours(&self, case: &Case, spacing: f64) -> f64 {
+        let Comb { order, half_width, .. } = case.comb;
+        let depth = |offset: f64| case.band.spectrum.depth(order + offset, half_width);
+        if order > 1.5 * spacing { depth(-spacing).max(depth(spacing)) } else { 0.0 }
+    }
+
+    /// Keeps a lesser fault only if the clearest one cannot account for its lines. The races'
+    /// orders sum to a whole number, so each is a distant sideband of the other.
+    fn reconcile(&self, cases: &mut [Case]) {
+        let Some((first, others)) = cases.split_first_mut() else { return };
+        if first.finding < Finding::Ambiguous {
+            return;
+        }
+        let spacings = [1.0, self.orders.cage_or_usual()].map(|order| order * self.shaft.order);
+        for other in others.iter_mut().filter(|case| case.finding >= Finding::Ambiguous) {
+            let depth = other.band.spectrum.depth(other.comb.order, other.comb.half_width);
+            let is_sideband = spacings.iter().any(|&s| CARRIER * self.neighbours(other, s) > depth);
+            let is_cage = other.search.element == Element::Cage;
+            // The cage carries a flawed ball round, and unequal balls strike a race unequally.
+            let is_modulation = is_cage
+                && (first.search.element == Element::Ball || other.depth < 0.5 * first.depth);
+            if self.overlap(first, other) {
+                // One set of lines fits both elements: the nearer takes it if it is much nearer.
+                let miss = |case: &Case| (case.comb.order - case.search.expected).abs();
+                if miss(other) < miss(first) {
+                    std::mem::swap(first, other);
+                }
+                let doubt = (self.shaft.error + 2.0 * WANDER) * first.comb.order;
+                if miss(other) < 2.0 * miss(first) + doubt {
+                    (first.finding, first.rival) = (Finding::Ambiguous, part(other.search.element));
+                }
+            } else if !is_sideband && !is_modulation {
+                continue;
+            }
+            (other.finding, other.rival) = (Finding::Explained, part(first.search.element));
+        }
+    }
+}
+
+/// Whether a comb's harmonics stay strong, as those of separate blows do. A load that swells and
+/// fades has only the first few.
+fn is_struck(comb: Comb, spectrum: &OrderSpectrum) -> bool {
+    let depth = |harmonic: f64| spectrum.depth(harmonic * comb.order, harmonic * comb.half_width);
+    comb.teeth(spectrum).all(|tooth| tooth.level.evidence >= SEEN)
+        && depth(3.0).min(depth(4.0)) >= 0.5 * depth(1.0)
+}
+
+/// An element as a sentence names it.
+pub(super) fn part(element: Element) -> &'static str {
+    match element {
+        Element::Outer => "the outer race",
+        Element::Inner => "the inner race",
+        Element::Ball => "a rolling element",
+        Element::Cage => "the cage",
+    }
+}
+
+impl Case<'_> {
+    fn by_seriousness(a: &Self, b: &Self) -> std::cmp::Ordering {
+        let weight = |case: &Self| case.depth * (case.score / case.threshold).min(1.0);
+        b.finding.cmp(&a.finding).then(weight(b).total_cmp(&weight(a)))
+    }
+
+    fn least_depth(&self, settings: &Settings) -> f64 {
+        match self.band.filter.lines {
+            Lines::Removed => settings.min_depth,
+            Lines::Recurring => DEEPER_WITH_LINES * settings.min_depth,
+        }
+    }
+
+    /// The lesser of score and depth, each over its threshold.
+    pub fn margin(&self, settings: &Settings) -> f64 {
+        (self.score / self.threshold).min(self.depth / self.least_depth(settings))
+    }
+
+    /// The case as it is reported, in orders of the true speed.
+    pub fn evidence(&self, context: &Context) -> ElementEvidence {
+        let (spectrum, shaft) = (&self.band.spectrum, context.shaft.order);
+        let seen = self.comb.teeth(spectrum).filter(|tooth| tooth.level.evidence >= SEEN);
+        let lines = seen.map(|tooth| Line {
+            harmonic: tooth.harmonic,
+            sideband: tooth.sideband,
+            order: tooth.order / shaft,
+            depth: spectrum.depth(tooth.order, tooth.half_width),
+            prominence_db: 10.0 * tooth.level.ratio.log10(),
+        });
+        ElementEvidence {
+            element: self.search.element,
+            finding: self.finding,
+            expected_order: self.search.expected / shaft,
+            order: self.comb.order / shaft,
+            spread: self.comb.half_width / shaft,
+            score: self.score,
+            threshold: self.threshold,
+            depth: self.depth,
+            band: self.band.filter.edges.map(|order| order * context.hz),
+            lines: lines.collect(),
+        }
+    }
+}
