@@ -47,6 +47,7 @@ pub struct Client {
 impl Client {
     pub fn new(patience: Patience) -> Self {
         // An error only means that it is already installed.
+        #[allow(deprecated, reason = "public files need no post-quantum secrecy")]
         let _ = rustls::crypto::ring::default_provider().install_default();
         let timeout = Some(patience.timeout);
         let config = Agent::config_builder()
