@@ -10,6 +10,8 @@ const SLIP: f64 = 0.02;
 /// and out of the track, which spreads its lines into humps.
 const SPREADS: [f64; 4] = [0.0, 0.003, 0.01, 0.025];
 const MAX_SPREAD: f64 = 0.04;
+/// A hump must have this many times the power of the floor, which a few knocks make ripple.
+const MIN_HUMP: f64 = 4.0;
 const HARMONICS: u32 = 4;
 /// Only the first harmonics have sidebands worth testing.
 const HARMONICS_WITH_SIDEBANDS: u32 = 2;
@@ -94,10 +96,19 @@ impl Comb {
         })
     }
 
-    /// The joint depth of the harmonics that are seen.
+    /// The joint depth of the harmonics that are seen. No harmonic of a train of impacts is deeper
+    /// than the first, so what exceeds it has another cause.
     pub fn depth(self, spectrum: &OrderSpectrum) -> f64 {
+        let first = spectrum.depth(self.order, self.half_width);
         let seen = self.teeth(spectrum).filter(|t| t.sideband == 0 && t.level.evidence >= SEEN);
-        seen.fold(0.0, |depth, tooth| spectrum.depth(tooth.order, tooth.half_width).hypot(depth))
+        seen.map(|t| spectrum.depth(t.order, t.half_width).min(first)).fold(0.0, f64::hypot)
+    }
+
+    /// Whether the first line stands out, without which the others prove nothing.
+    pub fn shows_in(self, spectrum: &OrderSpectrum) -> bool {
+        spectrum.level(self.order, self.half_width).is_some_and(|level| {
+            level.evidence >= SEEN && (self.half_width == 0.0 || level.ratio >= MIN_HUMP)
+        })
     }
 }
 

@@ -20,6 +20,7 @@ mod comb;
 mod diagnosis;
 mod envelope;
 mod error;
+mod features;
 mod kinematics;
 mod parse;
 pub mod rig;
@@ -31,4 +32,5 @@ pub use diagnosis::{
     MeshEvidence, Settings, Speed, Verdict, diagnose,
 };
 pub use error::Error;
+pub use features::{FaultFeatures, TextbookFeatures};
 pub use kinematics::{Element, GearPair, Geometry, Orders};

@@ -86,13 +86,7 @@ impl<'a> Context<'a> {
             rival: "",
         };
         let in_best_band = |comb: Comb| {
-            let shows = |band: &&Band| {
-                band.filter.lines == lines
-                    && band
-                        .spectrum
-                        .level(comb.order, comb.half_width)
-                        .is_some_and(|l| l.evidence >= SEEN)
-            };
+            let shows = |band: &&Band| band.filter.lines == lines && comb.shows_in(&band.spectrum);
             let bands = self.envelopes.bands.iter().filter(shows);
             let cases = bands.map(|band| case(comb, band, score(comb.teeth(&band.spectrum))));
             cases.max_by(|a, b| a.score.total_cmp(&b.score))
@@ -111,31 +105,45 @@ impl<'a> Context<'a> {
         (a.comb.order - b.comb.order).abs() <= reach
     }
 
+    /// The case in the band where its lines are deepest, of those that show them nearly as surely.
+    /// A wide band gathers the most evidence, but dilutes the modulation.
+    fn deepest(&self, case: Case<'a>) -> Case<'a> {
+        let alike = |band: &&Band| {
+            band.filter.lines == case.band.filter.lines && case.comb.shows_in(&band.spectrum)
+        };
+        let depth = |case: &Case| case.comb.depth(&case.band.spectrum);
+        (self.envelopes.bands.iter().filter(alike))
+            .map(|band| Case { band, score: score(case.comb.teeth(&band.spectrum)), ..case })
+            .filter(|other| other.score >= case.threshold.max(0.5 * case.score))
+            .max_by(|a, b| depth(a).total_cmp(&depth(b)))
+            .unwrap_or(case)
+    }
+
     fn judge(&self, case: Case<'a>) -> Case<'a> {
-        let (comb, spectrum) = (case.comb, &case.band.spectrum);
-        let depth = comb.depth(spectrum);
+        let case = self.deepest(case);
+        let depth = case.comb.depth(&case.band.spectrum);
         let rival = self.rival(&case);
-        let finding = if case.score < case.threshold {
-            Finding::Absent
-        } else if let Some((Finding::Explained, _)) = rival {
-            Finding::Explained
-        } else if depth < case.least_depth(self.settings) {
-            Finding::Shallow
-        } else if !self.is_impulsive(&case) {
-            Finding::Smooth
-        } else {
-            rival.map_or(Finding::Fault, |(finding, _)| finding)
+        let is_deep = depth >= case.least_depth(self.settings);
+        let finding = match rival {
+            _ if case.score < case.threshold => Finding::Absent,
+            Some((finding, _)) if is_deep && self.is_impulsive(&case) => finding,
+            Some(_) => Finding::Explained,
+            None if !is_deep => Finding::Shallow,
+            None if !self.is_impulsive(&case) => Finding::Smooth,
+            None => Finding::Fault,
         };
         Case { depth, finding, rival: rival.map_or("", |(_, name)| name), ..case }
     }
 
     /// Impacts make many lines. A beat of two tones, or the varying stiffness of a sound bearing,
-    /// makes one.
+    /// makes one, and a sharp one: only a tumbling ball spreads it into a hump.
     fn is_impulsive(&self, case: &Case) -> bool {
         let teeth = || case.comb.teeth(&case.band.spectrum);
         let strongest = teeth().map(|tooth| tooth.level.evidence).fold(0.0, f64::max);
         let others = score(teeth().filter(|tooth| tooth.level.evidence < strongest));
-        others >= -self.settings.false_alarm_rate.ln()
+        let tumbles = case.search.element == Element::Ball
+            && case.comb.half_width > 4.0 * WANDER * case.comb.order;
+        tumbles || others >= -self.settings.false_alarm_rate.ln()
     }
 
     /// What else would put lines where this case has them.

@@ -56,13 +56,13 @@ pub struct Settings {
     /// How far a stated speed may be off, as a share of it. Default 0.035.
     pub speed_tolerance: f64,
     /// The least modulation depth of a bearing fault; sound bearings show shallower lines.
-    /// Default 0.3.
+    /// Default 0.45.
     pub min_depth: f64,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { false_alarm_rate: 0.001, speed_tolerance: 0.035, min_depth: 0.3 }
+        Self { false_alarm_rate: 0.001, speed_tolerance: 0.035, min_depth: 0.45 }
     }
 }
 

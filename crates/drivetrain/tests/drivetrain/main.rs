@@ -1,4 +1,5 @@
 //! Tests of the public interface.
 
+mod features;
 mod kinematics;
 mod rig;
