@@ -74,15 +74,34 @@ pub fn successive_maxima(
     Ok(found)
 }
 
-/// Summing differences from the first row makes the mean of a constant column exact.
-pub fn column_means(x: MatRef<'_, f64>) -> Vec<f64> {
-    let rows = x.nrows() as f64;
-    x.col_iter().map(|c| c[0] + c.iter().map(|v| v - c[0]).sum::<f64>() / rows).collect()
+/// Subtracts each column's mean, and returns the means. A constant column becomes exactly zero.
+pub fn centre(x: &mut Mat<f64>) -> Vec<f64> {
+    let mean = |c: ColRef<'_, f64>| {
+        if c.iter().all(|&value| value == c[0]) { c[0] } else { c.sum() / c.nrows() as f64 }
+    };
+    let means: Vec<f64> = x.col_iter().map(mean).collect();
+    shift(x, &means, 1.0);
+    means
+}
+
+/// Replaces each x by (x − its column's offset) · factor.
+pub fn shift(x: &mut Mat<f64>, offsets: &[f64], factor: f64) {
+    for (j, offset) in offsets.iter().enumerate() {
+        x.col_as_slice_mut(j).iter_mut().for_each(|value| *value = (*value - offset) * factor);
+    }
 }
 
 pub fn centred(x: MatRef<'_, f64>) -> Mat<f64> {
-    let means = column_means(x);
-    Mat::from_fn(x.nrows(), x.ncols(), |i, j| x[(i, j)] - means[j])
+    let mut x = column_major(x);
+    centre(&mut x);
+    x
+}
+
+/// Like `to_owned`, which goes element by element, but with a bulk copy.
+pub fn column_major(x: MatRef<'_, f64>) -> Mat<f64> {
+    let mut copy = Mat::zeros(x.nrows(), x.ncols());
+    copy.copy_from(x);
+    copy
 }
 
 pub fn select_rows(x: MatRef<'_, f64>, rows: &[usize]) -> Mat<f64> {

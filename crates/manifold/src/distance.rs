@@ -5,7 +5,7 @@
 
 use faer::{Mat, MatRef};
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f64x8};
+use fearless_simd::{Level, dispatch, f64x8, u64x8};
 
 pub const LANES: usize = 8;
 /// Queries that share each load of the points.
@@ -27,12 +27,13 @@ impl Points {
         Self { packed: (0..count).step_by(LANES).flat_map(group).collect(), count, features }
     }
 
-    /// Hands `visit` each query's number and its squared distances to the first `count` points.
+    /// Hands `visit` each query's number and its squared distances to the first `count` points,
+    /// padded with infinities.
     pub fn for_each(
         &self,
         queries: MatRef<'_, f64>,
         count: usize,
-        mut visit: impl FnMut(usize, &mut [f64]),
+        mut visit: impl FnMut(usize, &mut [[f64; LANES]]),
     ) {
         let level = Level::new();
         let groups = count.div_ceil(LANES);
@@ -46,7 +47,8 @@ impl Points {
             }
             dispatch!(level, simd => squared_distances(simd, points, &batch, &mut out));
             for (query, distances) in (start..queries.nrows()).zip(&mut out) {
-                visit(query, &mut distances.as_flattened_mut()[..count]);
+                distances.as_flattened_mut()[count..].fill(f64::INFINITY);
+                visit(query, distances);
             }
         }
     }
@@ -56,8 +58,8 @@ impl Points {
         let level = Level::new();
         let mut values = Mat::zeros(count, queries.nrows());
         self.for_each(queries, count, |query, distances| {
-            let out = values.col_as_slice_mut(query);
-            dispatch!(level, _simd => gaussian(distances, gamma, out));
+            dispatch!(level, simd => gaussian(simd, distances, gamma));
+            values.col_as_slice_mut(query).copy_from_slice(&distances.as_flattened()[..count]);
         });
         values
     }
@@ -105,9 +107,9 @@ fn squared_distances<S: Simd>(
     }
 }
 
-/// exp(−γd) without branches or calls, so that the loop is vectorised: 2ᵏ times a series in the rest.
+/// Replaces each d by exp(−γd), as a whole power of two times a series in the remainder.
 #[inline(always)]
-fn gaussian(distances: &[f64], gamma: f64, out: &mut [f64]) {
+fn gaussian<S: Simd>(simd: S, distances: &mut [[f64; LANES]], gamma: f64) {
     // Adding this rounds to an integer, and leaves its exponent field in the low bits.
     const ROUND: f64 = 1.5 * (1u64 << 52) as f64 + 1023.0;
     // Negligible beside 1, yet products of such values stay clear of slow subnormal numbers.
@@ -122,24 +124,28 @@ fn gaussian(distances: &[f64], gamma: f64, out: &mut [f64]) {
         terms
     };
     let rate = -gamma * std::f64::consts::LOG2_E;
-    for (out, distance) in out.iter_mut().zip(distances) {
-        let power = (rate * distance).max(LOWEST);
+    for group in distances {
+        let power = (f64x8::from_slice(simd, group) * rate).max(LOWEST);
         let rounded = power + ROUND;
         let rest = power - (rounded - ROUND);
-        let series = SERIES[..12].iter().rfold(SERIES[12], |sum, term| sum * rest + term);
-        *out = series * f64::from_bits(rounded.to_bits() << 52);
+        let mut series = f64x8::splat(simd, SERIES[12]);
+        for &term in SERIES[..12].iter().rev() {
+            series = series.mul_add(rest, term);
+        }
+        let whole: f64x8<S> = (rounded.bitcast::<u64x8<S>>() << 52).bitcast();
+        (series * whole).store_slice(group);
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use super::*;
+
     #[test]
-    fn gaussian_matches_the_standard_library() {
-        let distances: Vec<f64> = (0..5000).map(|i| f64::from(i) * 0.0371).collect();
-        let mut values = vec![0.0; distances.len()];
-        super::gaussian(&distances, 0.7, &mut values);
-        for (value, distance) in values.iter().zip(&distances) {
-            assert!((value - (-0.7 * distance).exp()).abs() < 1e-15, "at {distance}");
-        }
+    fn kernel_matches_the_standard_library() {
+        let x = Mat::from_fn(203, 1, |i, _| i as f64 * 0.0871);
+        let values = Points::new(x.as_ref()).kernel(x.get(..7, ..), 203, 0.7);
+        let expected = Mat::from_fn(203, 7, |i, j| (-0.7 * (x[(i, 0)] - x[(j, 0)]).powi(2)).exp());
+        assert!((values - expected).norm_max() < 1e-15);
     }
 }

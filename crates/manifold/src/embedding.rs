@@ -1,16 +1,16 @@
 //! The fitted model: an affine map of the features, or of their kernel values at some centres.
 
-use faer::{Mat, MatRef};
+use faer::{Col, Mat, MatRef};
 use serde::{Deserialize, Serialize};
 
-use crate::dense::{column_means, to_row_major};
-use crate::distance::Points;
+use crate::dense::{centre, column_major, shift, to_row_major};
+use crate::distance::{Points, blocks};
 use crate::kernel::Space;
 use crate::settings::MAX_DIMENSIONS;
 use crate::{Error, Method, Result, Settings, lda, lgpe, linear};
 
 /// Rows transformed at a time, which bounds the working memory.
-const BLOCK: usize = 1024;
+const BLOCK: usize = 256;
 
 /// A fitted embedding. After deserialising one, call [`validate`](Self::validate).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -39,29 +39,28 @@ impl Embedding {
         if x.nrows() == 0 || x.ncols() == 0 {
             return Err(Error::Empty);
         }
-        check_finite(x)?;
+        let mut x = column_major(x);
+        check_finite(x.as_ref(), 0)?;
         if settings.method == Method::Lda && labels.len() != x.nrows() {
             return Err(Error::Labels { rows: x.nrows(), labels: labels.len() });
         }
         let mut model = Self {
             dimensions: settings.dimensions,
-            mean: column_means(x),
+            mean: centre(&mut x),
             scale: 1.0,
             kernel: None,
             weights: Vec::new(),
             offset: Vec::new(),
         };
-        let mut x = model.scaled(x);
         if !x.is_all_finite() {
             return Err(Error::Numerical);
         }
         let scale = x.norm_max();
-        if !scale.is_normal() {
-            return Ok(model);
+        if scale.is_normal() {
+            model.scale = scale;
+            x /= scale;
+            model.learn_axes(settings, x.as_ref(), labels)?;
         }
-        model.scale = scale;
-        x /= scale;
-        model.learn_axes(settings, x.as_ref(), labels)?;
         model.validate().map_err(|_| Error::Numerical)?;
         Ok(model)
     }
@@ -73,32 +72,36 @@ impl Embedding {
         labels: &[usize],
     ) -> Result<()> {
         let count = settings.dimensions;
-        let space = || Space::new(x, self.scale, settings);
-        let (space, mut weights) = match settings.method {
-            // Orthonormal projections keep the input's units.
-            Method::Pca => (None, linear::pca(x, count)? * self.scale),
-            Method::Olpp => (None, linear::olpp(x, settings)? * self.scale),
-            Method::Lpp => (None, linear::lpp(x, settings)?),
-            Method::Lltsa => (None, linear::lltsa(x, settings)?),
-            Method::Lda => (None, lda::lda(x, labels, settings)?),
+        // Orthonormal projections keep the input's units, so they undo the scaling.
+        let weights = match settings.method {
+            Method::Pca => linear::pca(x, count)? * self.scale,
+            Method::Olpp => linear::olpp(x, settings)? * self.scale,
+            Method::Lpp => linear::lpp(x, settings)?,
+            Method::Lltsa => linear::lltsa(x, settings)?,
+            Method::Lda => lda::lda(x, labels, settings)?,
             Method::Kpca | Method::Klpp | Method::Lgpe => {
-                let space = space()?;
-                let weights = match settings.method {
-                    Method::Kpca => space.components(count, 0.0)?.weights,
-                    Method::Klpp => space.klpp(settings)?,
-                    _ => lgpe::lgpe(&space, settings)?,
-                };
-                (Some(space), weights)
+                return self.learn_kernel_axes(settings, x);
             }
         };
-        fix_signs(&mut weights);
+        let weights = with_fixed_signs(weights.as_ref(), weights.as_ref());
         self.weights = to_row_major(weights.as_ref());
         self.offset = vec![0.0; weights.ncols()];
-        if let Some(space) = space {
-            self.offset = (space.mean.transpose() * &weights).iter().copied().collect();
-            let centres = to_row_major(space.centres.as_ref());
-            self.kernel = Some(Kernel { gamma: space.gamma, centres });
-        }
+        Ok(())
+    }
+
+    fn learn_kernel_axes(&mut self, settings: &Settings, x: MatRef<'_, f64>) -> Result<()> {
+        let space = Space::new(x, self.scale, settings)?;
+        let weights = match settings.method {
+            Method::Klpp => space.klpp(settings)?,
+            Method::Lgpe => lgpe::lgpe(&space, settings)?,
+            _ => space.components(settings.dimensions, 0.0)?.weights,
+        };
+        // Weights swing with the choice of centres, but the scores that they give do not.
+        let weights = with_fixed_signs(weights.as_ref(), space.scores(weights.as_ref()).as_ref());
+        self.weights = to_row_major(weights.as_ref());
+        self.offset = space.offsets(weights.as_ref());
+        self.kernel =
+            Some(Kernel { gamma: space.gamma, centres: to_row_major(space.centres.as_ref()) });
         Ok(())
     }
 
@@ -129,24 +132,23 @@ impl Embedding {
         if x.ncols() != features {
             return Err(Error::Features { expected: features, found: x.ncols() });
         }
-        check_finite(x)?;
         let mut y = Mat::zeros(x.nrows(), self.dimensions);
         if axes == 0 {
-            return Ok(y);
+            return check_finite(x, 0).map(|()| y);
         }
         let weights = rows_of(&self.weights, axes).to_owned();
         let kernel = (self.kernel.as_ref())
             .map(|kernel| (Points::new(rows_of(&kernel.centres, features)), kernel.gamma));
-        for start in (0..x.nrows()).step_by(BLOCK) {
-            let block = self.scaled(x.subrows(start, BLOCK.min(x.nrows() - start)));
-            let mapped = match &kernel {
+        for rows in blocks(x.nrows(), BLOCK) {
+            let mut block = column_major(x.get(rows.clone(), ..));
+            check_finite(block.as_ref(), rows.start)?;
+            shift(&mut block, &self.mean, self.scale.recip());
+            let mut mapped = match &kernel {
                 Some((centres, gamma)) => centres.project(block.as_ref(), *gamma, weights.as_ref()),
                 None => &block * &weights,
             };
-            for (j, offset) in self.offset.iter().enumerate() {
-                let out = &mut y.col_as_slice_mut(j)[start..];
-                out.iter_mut().zip(mapped.col_as_slice(j)).for_each(|(y, v)| *y = v - offset);
-            }
+            shift(&mut mapped, &self.offset, 1.0);
+            y.get_mut(rows, ..axes).copy_from(mapped);
         }
         if y.is_all_finite() { Ok(y) } else { Err(Error::Numerical) }
     }
@@ -173,32 +175,27 @@ impl Embedding {
             && [&self.mean, &self.weights, &self.offset].iter().all(|values| finite(values));
         if sound { Ok(()) } else { Err(Error::Damaged) }
     }
-
-    fn scaled(&self, x: MatRef<'_, f64>) -> Mat<f64> {
-        let factor = self.scale.recip();
-        Mat::from_fn(x.nrows(), x.ncols(), |i, j| (x[(i, j)] - self.mean[j]) * factor)
-    }
 }
 
 fn rows_of(values: &[f64], width: usize) -> MatRef<'_, f64> {
     MatRef::from_row_major_slice(values, values.len() / width, width)
 }
 
-fn check_finite(x: MatRef<'_, f64>) -> Result<()> {
+fn check_finite(x: MatRef<'_, f64>, first_row: usize) -> Result<()> {
     if x.is_all_finite() {
         return Ok(());
     }
     let mut cells = (0..x.nrows()).flat_map(|i| (0..x.ncols()).map(move |j| (i, j)));
     let bad = cells.find(|&cell| !x[cell].is_finite());
-    bad.map_or(Ok(()), |(row, column)| Err(Error::NotFinite { row, column }))
+    bad.map_or(Ok(()), |(row, column)| Err(Error::NotFinite { row: first_row + row, column }))
 }
 
-/// Makes each axis's largest weight positive. Among near ties the first decides, not rounding.
-fn fix_signs(weights: &mut Mat<f64>) {
-    for mut axis in weights.col_iter_mut() {
-        let largest = axis.norm_max() * (1.0 - 1e-6);
-        if axis.as_ref().iter().find(|weight| weight.abs() >= largest).is_some_and(|w| *w < 0.0) {
-            axis *= -1.0;
-        }
-    }
+/// Turns each axis so that the largest entry in its column of `guide` would be positive. Among near
+/// ties the first decides, and not rounding.
+fn with_fixed_signs(weights: MatRef<'_, f64>, guide: MatRef<'_, f64>) -> Mat<f64> {
+    let signs = Col::from_fn(guide.ncols(), |j| {
+        let largest = guide.col(j).norm_max() * (1.0 - 1e-6);
+        guide.col(j).iter().find(|value| value.abs() >= largest).map_or(1.0, |value| value.signum())
+    });
+    weights * signs.as_diagonal()
 }

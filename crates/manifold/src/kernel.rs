@@ -1,11 +1,11 @@
 //! The centred space of a Gaussian kernel: exact, or spanned by landmarks.
 
-use faer::linalg::matmul::matmul;
 use faer::linalg::matmul::triangular::{self, BlockStructure};
 use faer::{Accum, Col, Mat, MatRef, Par, Side};
 
-use crate::dense::{Eigen, RANK_TOLERANCE, centred, select_rows};
+use crate::dense::{Eigen, RANK_TOLERANCE, centred, select_rows, shift};
 use crate::distance::{Points, blocks};
+use crate::gram::Gram;
 use crate::graph::Graph;
 use crate::linear::Quotient;
 use crate::{Error, Result, Settings, krylov, seeded_rng};
@@ -25,7 +25,7 @@ pub struct Space<'a> {
     /// The rows at which the kernel is evaluated: all of them, or the landmarks.
     pub centres: Mat<f64>,
     /// The mean kernel value of the training rows at each centre.
-    pub mean: Col<f64>,
+    mean: Col<f64>,
     pub form: Form,
 }
 
@@ -86,12 +86,12 @@ impl<'a> Space<'a> {
                 Par::Seq,
             );
         }
-        let shift = &sum / x.nrows() as f64;
+        let error = &sum / x.nrows() as f64;
         let scatter =
-            Mat::from_fn(count, count, |i, j| scatter[(i.max(j), i.min(j))] - sum[i] * shift[j]);
+            Mat::from_fn(count, count, |i, j| scatter[(i.max(j), i.min(j))] - sum[i] * error[j]);
         (0..count).for_each(|i| among[(i, i)] += JITTER);
         let root = among.llt(Side::Lower).map_err(|_| Error::Numerical)?.L().to_owned();
-        Ok(Self { x, gamma, centres, mean: guess + shift, form: Form::Landmarks { root, scatter } })
+        Ok(Self { x, gamma, centres, mean: guess + error, form: Form::Landmarks { root, scatter } })
     }
 
     /// Eigenvalues below this are rounding error in kernel values that are near 1.
@@ -140,6 +140,11 @@ impl<'a> Space<'a> {
         }
     }
 
+    /// What centring takes from each coordinate.
+    pub fn offsets(&self, weights: MatRef<'_, f64>) -> Vec<f64> {
+        (self.mean.transpose() * weights).iter().copied().collect()
+    }
+
     /// The training rows' coordinates for the given weights.
     pub fn scores(&self, weights: MatRef<'_, f64>) -> Mat<f64> {
         let mut scores = match &self.form {
@@ -148,9 +153,7 @@ impl<'a> Space<'a> {
                 Points::new(self.centres.as_ref()).project(self.x, self.gamma, weights)
             }
         };
-        for (j, offset) in (self.mean.transpose() * weights).iter().enumerate() {
-            scores.col_as_slice_mut(j).iter_mut().for_each(|score| *score -= offset);
-        }
+        shift(&mut scores, &self.offsets(weights), 1.0);
         scores
     }
 
@@ -173,36 +176,6 @@ impl<'a> Space<'a> {
     }
 }
 
-/// A kernel matrix, as panels of columns that end at the diagonal: half the work and memory.
-pub struct Gram {
-    panels: Vec<Mat<f64>>,
-}
-
-impl Gram {
-    fn new(x: MatRef<'_, f64>, gamma: f64) -> Self {
-        let points = Points::new(x);
-        let panel =
-            |rows: std::ops::Range<usize>| points.kernel(x.get(rows.clone(), ..), rows.end, gamma);
-        Self { panels: blocks(x.nrows(), 32).map(panel).collect() }
-    }
-
-    /// The centred kernel matrix times `v`.
-    pub fn times(&self, v: MatRef<'_, f64>) -> Mat<f64> {
-        centred(self.uncentred(centred(v).as_ref()).as_ref())
-    }
-
-    fn uncentred(&self, v: MatRef<'_, f64>) -> Mat<f64> {
-        let mut product = Mat::zeros(v.nrows(), v.ncols());
-        for panel in &self.panels {
-            let (start, end) = (panel.nrows() - panel.ncols(), panel.nrows());
-            let (above, beside) = product.get_mut(..end, ..).split_at_row_mut(start);
-            matmul(above, Accum::Add, panel.get(..start, ..), v.get(start..end, ..), 1.0, Par::Seq);
-            matmul(beside, Accum::Add, panel.transpose(), v.get(..end, ..), 1.0, Par::Seq);
-        }
-        product
-    }
-}
-
 /// At most `count` rows, drawn at random but kept in order.
 fn sample_rows(x: MatRef<'_, f64>, count: usize) -> Mat<f64> {
     let mut rows =
@@ -219,7 +192,7 @@ fn median_distance(x: MatRef<'_, f64>) -> f64 {
     let mut all = Vec::with_capacity(sample.nrows().pow(2) / 2);
     for rows in blocks(sample.nrows(), 32) {
         points.for_each(sample.get(rows.clone(), ..), rows.end, |query, distances| {
-            all.extend(distances[..rows.start + query].iter().map(|d| d.to_bits()));
+            all.extend(distances.as_flattened()[..rows.start + query].iter().map(|d| d.to_bits()));
         });
     }
     all.retain(|&bits| bits != 0);

@@ -9,11 +9,14 @@ use crate::{Result, seeded_rng};
 /// A block of this many vectors finds an eigenvalue that is repeated as many times.
 const WIDEST_BLOCK: usize = 4;
 /// A pair has converged when its residual is this share of the largest eigenvalue.
-const TOLERANCE: f64 = 1e-9;
+const TOLERANCE: f64 = 1e-8;
 /// Fewer basis vectors than this may not yet have met a small eigenvalue above the floor.
 const EXPLORED: usize = 64;
 /// The basis holds at most this many vectors, and four more for each pair wanted.
 const MOST_VECTORS: usize = 400;
+
+/// Orthogonalisation takes two passes, and more only once the useful directions have run out.
+const MOST_PASSES: usize = 8;
 
 /// Multiplies a symmetric matrix by some columns.
 pub type Operator<'a> = &'a dyn Fn(MatRef<'_, f64>) -> Mat<f64>;
@@ -41,15 +44,14 @@ impl Problem<'_> {
         let limit = self.size.min(MOST_VECTORS + 4 * count);
         let width = count.min(WIDEST_BLOCK);
         let mut rng = seeded_rng();
-        let noise = Mat::from_fn(self.size, width, |_, _| rng.random_range(-1.0..1.0));
-        let mut basis = Basis::new(self.size);
-        let mut projected = Mat::zeros(0, 0);
-        let mut block = noise.clone();
+        let mut basis = Basis::with_capacity(self.size, limit);
+        let mut projected = Mat::with_capacity(limit, limit);
+        let mut block = Mat::from_fn(self.size, width, |_, _| rng.random_range(-1.0..1.0));
         let mut next_check = 2 * count + 6 * width;
         loop {
             let old = basis.vectors.ncols();
             let added = width.min(limit - old);
-            basis.extend(block.subcols(0, added), self.metric);
+            basis.extend(block.subcols(0, added), self.metric, &mut rng);
             let all = old + added;
             block = (self.matrix)(basis.images.subcols(old, added));
             projected.resize_with(all, all, |_, _| 0.0);
@@ -69,14 +71,6 @@ impl Problem<'_> {
                     return Ok(Eigen { values, vectors: basis.vectors.get(.., ..used) * vectors });
                 }
             }
-            // When the basis spans an invariant subspace, only this noise is left to go on with.
-            let level = 1e-15 * block.norm_max().max(1e-100);
-            for j in 0..added {
-                block
-                    .col_as_slice_mut(j)
-                    .iter_mut()
-                    .for_each(|v| *v += level * rng.random_range(-1.0..1.0));
-            }
         }
     }
 }
@@ -88,15 +82,32 @@ struct Basis {
 }
 
 impl Basis {
-    fn new(size: usize) -> Self {
-        Self { vectors: Mat::zeros(size, 0), images: Mat::zeros(size, 0) }
+    fn with_capacity(size: usize, capacity: usize) -> Self {
+        let empty = || {
+            let mut columns = Mat::with_capacity(size, capacity);
+            columns.resize_with(size, 0, |_, _| 0.0);
+            columns
+        };
+        Self { vectors: empty(), images: empty() }
     }
 
-    fn extend(&mut self, block: MatRef<'_, f64>, metric: Operator<'_>) {
+    fn extend(&mut self, block: MatRef<'_, f64>, metric: Operator<'_>, rng: &mut impl RngExt) {
         let mut block = block.to_owned();
-        // Twice, since the first pass may leave little but rounding error.
-        for _ in 0..2 {
-            block -= &self.vectors * (self.images.transpose() * &block);
+        // A pass may leave little but rounding error, so repeat until one changes next to nothing.
+        for pass in 0..MOST_PASSES {
+            let known = &self.vectors * (self.images.transpose() * &block);
+            block -= &known;
+            if pass > 0 && known.norm_max() < 1e-6 {
+                break;
+            }
+            // When the basis spans an invariant subspace, only this noise is left to go on with.
+            for j in 0..block.ncols() {
+                let level = 1e-12 * known.col(j).norm_max().max(1e-100);
+                block
+                    .col_as_slice_mut(j)
+                    .iter_mut()
+                    .for_each(|v| *v += level * (rng.random::<f64>() - 0.5));
+            }
             block = block.qr().compute_thin_Q();
         }
         let images = metric(block.as_ref());

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use faer::{Col, ColRef, Mat, MatRef};
 
-use crate::dense::{Eigen, RANK_TOLERANCE, column_means, select_rows, side_by_side};
+use crate::dense::{Eigen, RANK_TOLERANCE, centre, select_rows, side_by_side};
 use crate::{Result, Settings};
 
 /// Keeps the covariance invertible whatever is asked or estimated.
@@ -59,7 +59,7 @@ fn split_scatter(x: MatRef<'_, f64>, labels: &[usize]) -> (Mat<f64>, Mat<f64>) {
     let mut between = Mat::zeros(classes.len(), x.ncols());
     let mut within = x.to_owned();
     for (class, rows) in classes.values().enumerate() {
-        for (j, mean) in column_means(select_rows(x, rows).as_ref()).into_iter().enumerate() {
+        for (j, mean) in centre(&mut select_rows(x, rows)).into_iter().enumerate() {
             between[(class, j)] = mean * (rows.len() as f64).sqrt();
             rows.iter().for_each(|&row| within[(row, j)] -= mean);
         }

@@ -1,16 +1,19 @@
 //! Local and global preserving embedding: maximise αᵀ(KK − w·KLK)α subject to αᵀKα = 1.
 
-use faer::{Col, ColRef, Mat, MatRef};
+use faer::{Col, ColRef, Mat, MatRef, Side};
 
-use crate::dense::{centred, side_by_side, successive_maxima};
+use crate::dense::{centred, select_rows, side_by_side, successive_maxima};
+use crate::gram::Gram;
 use crate::graph::Graph;
 use crate::kernel::{Components, Form, Space};
 use crate::krylov::{Operator, Problem};
-use crate::{Orthogonality, Result, Settings};
+use crate::{Error, Orthogonality, Result, Settings};
 
 /// An axis must score this share of the kernel's largest eigenvalue. The objective is near zero
 /// throughout the kernel's null space, so a lower maximum is an axis with next to no variance.
 const LEAST_OBJECTIVE: f64 = 1e-3;
+/// A ridge of this much per row makes the kernel matrix a metric that rounding cannot upset.
+const RIDGE: f64 = 1e-9;
 /// With landmarks, axes are sought among this many components.
 const LANDMARK_COMPONENTS: usize = 128;
 /// The published rule keeps at most this many components...
@@ -35,18 +38,17 @@ pub fn lgpe(space: &Space<'_>, settings: &Settings) -> Result<Mat<f64>> {
         return Ok(components.weights);
     };
     let graph = space.graph(settings);
-    let search = Search { count, least_objective: LEAST_OBJECTIVE * largest, noise: space.noise() };
+    let ridge = RIDGE * space.x.nrows() as f64;
+    let search = Search { count, least_objective: LEAST_OBJECTIVE * largest, ridge };
     match (settings.orthogonality, &space.form) {
         (Orthogonality::Coefficients, _) => {
             let objective = objective(space, &components, &graph, w);
             orthogonal_coefficients(&components, objective.as_ref(), count)
         }
         (_, Form::Exact(gram)) => {
-            // A ridge at the level of rounding makes the kernel matrix a true metric.
-            let metric = |v: MatRef<'_, f64>| gram.times(v) + v * space.noise();
+            let metric = |v: MatRef<'_, f64>| gram.times(v) + v * ridge;
             let matrix = |y: MatRef<'_, f64>| y - graph.laplacian(y) * w;
-            let axes = search.axes(space.x.nrows(), &matrix, &metric)?;
-            Ok(centred(axes.as_ref()))
+            without_ridge(gram, search.axes(space.x.nrows(), &matrix, &metric)?.as_ref())
         }
         (_, Form::Landmarks { .. }) => {
             // The same problem in the kernel's eigenvectors, where its matrix is diagonal.
@@ -64,7 +66,7 @@ pub fn lgpe(space: &Space<'_>, settings: &Settings) -> Result<Mat<f64>> {
 struct Search {
     count: usize,
     least_objective: f64,
-    noise: f64,
+    ridge: f64,
 }
 
 impl Search {
@@ -72,7 +74,7 @@ impl Search {
     ///
     /// Once no direction has more variance than roughness, the rest are those of most variance.
     fn axes(&self, size: usize, matrix: Operator<'_>, metric: Operator<'_>) -> Result<Mat<f64>> {
-        let floor = 10.0 * self.noise;
+        let floor = 10.0 * self.ridge;
         let problem = Problem { size, matrix, metric };
         let found = problem.leading(self.count, self.least_objective.max(floor))?.vectors;
         if found.ncols() == self.count {
@@ -87,6 +89,18 @@ impl Search {
             Problem { matrix: &deflate, ..problem }.leading(self.count - found.ncols(), floor)?;
         Ok(side_by_side(found.as_ref(), widest.vectors.as_ref()))
     }
+}
+
+/// Makes the axes orthonormal under the kernel matrix itself, dropping any that owe their length to
+/// the ridge.
+fn without_ridge(gram: &Gram, axes: MatRef<'_, f64>) -> Result<Mat<f64>> {
+    let products = axes.transpose() * gram.times(axes);
+    let kept: Vec<usize> = (0..axes.ncols()).filter(|&j| products[(j, j)] > 0.9).collect();
+    let products = Mat::from_fn(kept.len(), kept.len(), |i, j| products[(kept[i], kept[j])]);
+    let mut rows = select_rows(axes.transpose(), &kept);
+    let root = products.llt(Side::Lower).map_err(|_| Error::Numerical)?;
+    root.L().solve_lower_triangular_in_place(&mut rows);
+    Ok(centred(rows.transpose()))
 }
 
 /// The objective among the components: Λ − w·PᵀLP, where P holds their scores.

@@ -21,6 +21,7 @@ mod dense;
 mod distance;
 mod embedding;
 mod error;
+mod gram;
 mod graph;
 mod kernel;
 mod krylov;

@@ -2,9 +2,10 @@
 
 use std::convert::identity;
 
-use faer::{ColRef, Mat, MatRef};
+use faer::linalg::matmul::matmul;
+use faer::{Accum, ColRef, Mat, MatRef, Par};
 
-use crate::dense::{Eigen, centred, select_rows, successive_maxima};
+use crate::dense::{Eigen, centre, successive_maxima};
 use crate::graph::Graph;
 use crate::neighbours::Neighbours;
 use crate::{Result, Settings};
@@ -31,21 +32,38 @@ pub fn olpp(x: MatRef<'_, f64>, settings: &Settings) -> Result<Mat<f64>> {
 }
 
 pub fn lltsa(x: MatRef<'_, f64>, settings: &Settings) -> Result<Mat<f64>> {
+    let count = settings.dimensions;
     let neighbours = Neighbours::search(x, settings);
-    let weighted = x * (x.nrows() as f64).sqrt().recip();
+    let rows = x.nrows() as f64;
     let misalignment = |basis: MatRef<'_, f64>| {
-        let mut scatter = Mat::zeros(basis.ncols(), basis.ncols());
-        for row in 0..x.nrows() {
-            let rows: Vec<usize> = neighbours.of(row).iter().map(|other| other.row).collect();
-            let local = centred(select_rows(x, &rows).as_ref());
-            let gram = &local * local.transpose();
-            let tangent = Eigen::of(gram.as_ref())?.first(settings.dimensions).vectors;
-            let off_plane = (&local - &tangent * (tangent.transpose() * &local)) * basis;
-            scatter += off_plane.transpose() * &off_plane;
-        }
-        Ok(scatter / x.nrows() as f64)
+        Ok(off_tangent_scatter(x, (x * basis).as_ref(), &neighbours, count)? / rows)
     };
-    Quotient::new(weighted.as_ref(), settings.dimensions, misalignment)?.minima(settings.dimensions)
+    Quotient::new((x / rows.sqrt()).as_ref(), count, misalignment)?.minima(count)
+}
+
+/// The scatter of the part of `targets` that each neighbourhood's `count` tangent coordinates in `x`
+/// leave unexplained.
+fn off_tangent_scatter(
+    x: MatRef<'_, f64>,
+    targets: MatRef<'_, f64>,
+    neighbours: &Neighbours,
+    count: usize,
+) -> Result<Mat<f64>> {
+    // A column per sample, since neighbourhoods gather whole samples.
+    let mut both = Mat::zeros(x.ncols() + targets.ncols(), x.nrows());
+    both.get_mut(..x.ncols(), ..).copy_from(x.transpose());
+    both.get_mut(x.ncols().., ..).copy_from(targets.transpose());
+    let mut scatter = Mat::zeros(targets.ncols(), targets.ncols());
+    for row in 0..x.nrows() {
+        let near = neighbours.of(row);
+        let mut local = Mat::from_fn(near.len(), both.nrows(), |i, j| both[(j, near[i].row)]);
+        centre(&mut local);
+        let (points, targets) = local.split_at_col(x.ncols());
+        let tangent = Eigen::of_scatter(points.transpose())?.first(count).vectors;
+        let left = targets - &tangent * (tangent.transpose() * targets);
+        matmul(&mut scatter, Accum::Add, left.transpose(), &left, 1.0, Par::Seq);
+    }
+    Ok(scatter)
 }
 
 /// A ratio of cost to variance, in a basis of unit variance, where it is a plain eigenproblem.

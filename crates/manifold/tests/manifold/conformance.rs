@@ -1,7 +1,10 @@
 //! What every method must do.
 
 use manifold::faer::Mat;
-use manifold::{Embedding, Error, Method, Settings};
+use manifold::{Embedding, Error, Method, Orthogonality, Settings};
+
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
 
 use crate::support::*;
 
@@ -20,6 +23,8 @@ fn bad_input_is_named() {
         assert_eq!(settings.fit(x.get(..0, ..), Some(&[])), Err(Error::Empty));
         assert_eq!(settings.fit(x.get(.., ..0), Some(&labels(30))), Err(Error::Empty));
         assert_eq!(embedding.transform(x.get(..0, ..)).unwrap().shape(), (0, 2));
+        let huge = x.map(|value| f64::MAX * value.signum());
+        assert_eq!(settings.fit(huge.as_ref(), Some(&labels(30))), Err(Error::Numerical));
         let narrow = embedding.transform(x.get(.., ..3));
         assert_eq!(narrow, Err(Error::Features { expected: 4, found: 3 }));
     }
@@ -205,6 +210,36 @@ fn axes_are_not_collinear() {
                 let r = correlation(y.col(0), y.col(1));
                 assert!(r.abs() <= 0.9, "{r}, {features}, {separation}, {settings:?}");
             }
+        }
+    }
+}
+
+#[test]
+fn random_degenerate_problems_all_fit() {
+    let mut rng = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(0);
+    let variants = variants();
+    for seed in 0..2000 {
+        let settings = Settings {
+            dimensions: rng.random_range(1..9),
+            neighbours: rng.random_range(1..14),
+            gamma_scale: 10f64.powi(rng.random_range(-6..7)),
+            locality_weight: 10f64.powi(rng.random_range(-2..5)),
+            ..variants.choose(&mut rng).unwrap().clone()
+        };
+        // Coarse rounding makes duplicates, ties and constant features, each on a scale of its own.
+        let x = noise(rng.random_range(1..70), rng.random_range(1..7), seed);
+        let (step, ratio) = (*[1e-9, 1.0, 4.0].choose(&mut rng).unwrap(), rng.random_range(0..4));
+        let x = Mat::from_fn(x.nrows(), x.ncols(), |i, j| {
+            (x[(i, j)] / step).round() * step / 10f64.powi(ratio * j as i32)
+        });
+        let embedding = fit(&settings, &x);
+        assert!(embedding.supported_dimensions() < x.nrows(), "{seed}");
+        let y = apply(&embedding, &x);
+        let orthonormal = settings.orthogonality == Orthogonality::Directions;
+        if orthonormal && matches!(settings.method, Method::Kpca | Method::Lgpe) {
+            // No row is further than √2 from the mean in kernel space, so none is in a projection.
+            let furthest = y.row_iter().map(|row| row.norm_l2()).fold(0.0, f64::max);
+            assert!(furthest < 2f64.sqrt(), "{seed}: {furthest}, {settings:?}");
         }
     }
 }

@@ -1,4 +1,6 @@
 //! Tests of the public interface.
 
 mod conformance;
+mod kernel_methods;
+mod references;
 mod support;

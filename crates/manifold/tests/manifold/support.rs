@@ -72,3 +72,11 @@ pub fn accuracy(settings: &Settings, train: &Mat<f64>, new: &Mat<f64>) -> f64 {
     (0..d.nrows()).filter(|&i| nearest(i) % CLASSES == i % CLASSES).count() as f64
         / d.nrows() as f64
 }
+
+pub fn assert_same_axes(found: &Mat<f64>, expected: &Mat<f64>, tolerance: f64, case: &str) {
+    assert_eq!(found.shape(), expected.shape());
+    for (found, expected) in found.col_iter().zip(expected.col_iter()) {
+        let gap = 1.0 - correlation(found, expected).abs();
+        assert!(gap < tolerance, "{case}: {gap}");
+    }
+}
