@@ -32,6 +32,22 @@ pub(crate) fn subsample(labels: &[usize], limit: usize, seed: u64) -> Vec<Vec<us
     classes
 }
 
+/// Deals two classes' samples into stratified parts of about `size` that hold them all.
+///
+/// The samples of a rare class are reused, so that it has up to an eighth of each part.
+pub(crate) fn deal(sides: [&[usize]; 2], size: usize, seed: u64) -> Vec<[Vec<usize>; 2]> {
+    let parts = (sides[0].len() + sides[1].len()).div_ceil(size);
+    let mut sides = sides.map(<[_]>::to_vec);
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
+    sides.iter_mut().for_each(|side| side.shuffle(&mut rng));
+    let hand = |side: &[usize], part: usize| {
+        let count = side.len().div_ceil(parts).max(size.div_ceil(8)).min(side.len());
+        let start = part * side.len() / parts;
+        (start..start + count).map(|index| side[index % side.len()]).collect()
+    };
+    (0..parts).map(|part| sides.each_ref().map(|side| hand(side, part))).collect()
+}
+
 /// The samples of each class, up to the largest label.
 pub(crate) fn members(labels: &[usize]) -> Vec<Vec<usize>> {
     let mut classes = vec![Vec::new(); labels.iter().max().map_or(0, |last| last + 1)];

@@ -14,7 +14,7 @@ use crate::{
     error::{in_range, intact, is_table},
     lanes::{LANES, Lanes, Sums, exp, pack, squared_distances},
     samples::{Labels, Samples},
-    stratify::{members, subsample},
+    stratify::{deal, members},
 };
 pub(crate) use tuning::tune;
 
@@ -30,8 +30,8 @@ pub struct Svm {
     /// Whether to give each column unit variance first. Default true.
     #[serde(alias = "standardize")]
     pub standardise: bool,
-    /// A pair of classes with more samples than this is separated on a stratified subsample, which
-    /// bounds the time. Default 5,000.
+    /// A pair of classes with more samples than this is dealt into parts half this large, whose
+    /// boundaries are averaged. That keeps the time linear. Default 5,000.
     pub pair_samples: usize,
 }
 
@@ -53,13 +53,13 @@ impl Svm {
         let x = x.single();
         let members = members(&labels.of_sample);
         let fit_pair = |pair: [usize; 2]| {
-            let mut sides = pair.map(|class| members[class].clone());
-            if sides[0].len() + sides[1].len() > self.pair_samples {
-                let side_of = [vec![0; sides[0].len()], vec![1; sides[1].len()]].concat();
-                let (rows, kept) = (sides.concat(), subsample(&side_of, self.pair_samples, seed));
-                sides = [0, 1].map(|side| kept[side].iter().map(|&index| rows[index]).collect());
+            let sides = pair.map(|class| members[class].as_slice());
+            let separate = |part: &[Vec<usize>; 2]| dispatch!(Level::new(), simd => self.separate(simd, &x, part));
+            if sides[0].len() + sides[1].len() <= self.pair_samples {
+                return separate(&sides.map(<[_]>::to_vec));
             }
-            dispatch!(Level::new(), simd => self.separate(simd, &x, &sides))
+            let parts = deal(sides, self.pair_samples / 2, seed);
+            Boundary::mean(parts.par_iter().map(separate).collect())
         };
         let pairs: Vec<_> = pairs(labels.classes()).collect();
         let mut boundaries: Vec<Boundary> = pairs.into_par_iter().map(fit_pair).collect();
@@ -110,6 +110,18 @@ struct Boundary {
     bias: f64,
     /// Log odds per unit of decision value.
     slope: f64,
+}
+
+impl Boundary {
+    fn mean(parts: Vec<Self>) -> Self {
+        let share = 1.0 / parts.len() as f64;
+        Self {
+            vectors: parts.iter().flat_map(|part| &part.vectors).copied().collect(),
+            weights: parts.iter().flat_map(|part| &part.weights).map(|w| w * share).collect(),
+            bias: parts.iter().map(|part| part.bias * share).sum(),
+            slope: parts.iter().map(|part| part.slope * share).sum(),
+        }
+    }
 }
 
 /// The support vectors, row after row, and a boundary for each pair of classes.

@@ -72,8 +72,16 @@ fn confidence_matches_accuracy_on_new_samples() {
 }
 
 #[test]
-fn subsampling_keeps_accuracy_and_a_rare_class() {
+fn parts_keep_a_rare_class() {
     let training = Data::blobs(9000, 2, 3, 5.0, 0).select(|row, label| label > 0 || row < 30);
     let classifier = training.fit(&settings("svm", "pair-samples = 100"));
     assert!(Data::blobs(600, 2, 3, 5.0, 1).accuracy(&classifier) > 0.99);
+}
+
+#[test]
+fn averaged_parts_are_as_accurate_as_the_whole() {
+    let (training, test) = (Data::blobs(2000, 6, 2, 1.0, 0), Data::blobs(3000, 6, 2, 1.0, 1));
+    let [whole, parts] = ["", "pair-samples = 400"]
+        .map(|lines| test.accuracy(&training.fit(&settings("svm", lines))));
+    assert!(parts != whole && parts > whole - 0.01, "{parts} against {whole}");
 }
