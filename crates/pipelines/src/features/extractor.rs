@@ -1,0 +1,244 @@
+//! A pipeline's features, made concrete for one data set and computed on all threads.
+
+use std::ops::Range;
+
+use drivetrain::Orders;
+use emd_core::{Modes, Plan, Scratch};
+use rand::{RngExt, SeedableRng};
+use rand_distr::StandardNormal;
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rayon::prelude::*;
+
+use super::block::Segment;
+use super::{BandEnergies, Block, Failure, Features, Framing, ImfCount, band_levels};
+use crate::familiarity::RUN;
+use crate::progress::advance;
+use crate::{Dataset, Error, Member, Part, Pipeline, Progress, Result, Signal};
+
+/// The most feature values (2 GiB) that a data set may have.
+const MOST_VALUES: usize = 1 << 28;
+/// Noisy copies are made at every level up to about this many; beyond it, each segment gets fewer.
+const MOST_COPIES: usize = 100_000;
+/// Signals are read in batches of about this many samples (64 MiB).
+const BATCH_SAMPLES: usize = 1 << 23;
+/// How many training segments the choice of the IMF count looks at.
+const SURVEYED: usize = 64;
+
+/// Turns signals into features. A segment's features depend on nothing but itself and this.
+pub struct Extractor {
+    /// With only the blocks that apply.
+    pipeline: Pipeline,
+    framing: Framing,
+    plan: Option<Plan>,
+}
+
+/// The noisy copies to make of one signal's segments.
+#[derive(Clone, Copy, Default)]
+struct Noise {
+    copies: usize,
+    member: usize,
+}
+
+impl Extractor {
+    /// Fits the framing, the optional blocks and an automatic IMF count to a whole data set.
+    pub fn new(pipeline: &Pipeline, dataset: &Dataset) -> Result<Self> {
+        let extractor = Self::unfitted(pipeline, dataset)?;
+        Ok(extractor.fitted(dataset, &dataset.parts(&extractor.framing))?.unwrap_or(extractor))
+    }
+
+    /// Like [`new`](Self::new), but looks at no samples, and so leaves an automatic count open.
+    pub(crate) fn unfitted(pipeline: &Pipeline, dataset: &Dataset) -> Result<Self> {
+        pipeline.validate()?;
+        let members = dataset.members();
+        let lacking = members.iter().map(Member::facts).find(|signal| machine(signal).is_none());
+        let mut pipeline = pipeline.clone();
+        if let Some(signal) = lacking {
+            let optional = |block: &Block| block.kinematic().is_some_and(|block| block.optional);
+            if !pipeline.features.iter().all(optional) {
+                let dropped = pipeline.features.extract_if(.., |block| optional(block)).count();
+                if dropped > 0 && members.iter().any(|member| member.facts().orders.is_some()) {
+                    let name = &signal.name;
+                    tracing::warn!("{name} has no speed or bearing, so fault orders are not used");
+                }
+            }
+        }
+        let kinematic = pipeline.features.iter().any(|block| block.kinematic().is_some());
+        let extractor = Self::with(Framing::new(&pipeline, dataset, kinematic)?, pipeline)?;
+        members.iter().try_for_each(|member| extractor.admit(member.facts(), member.samples))?;
+        Ok(extractor)
+    }
+
+    /// With its IMF count chosen from `parts`, or `None` if there is nothing to choose.
+    pub(crate) fn fitted(&self, dataset: &Dataset, parts: &[Part]) -> Result<Option<Self>> {
+        let mut pipeline = self.pipeline.clone();
+        let open = pipeline.features.iter_mut().find_map(|block| match block {
+            Block::ImfEntropies(block) if block.imfs == ImfCount::Auto => Some(block),
+            _ => None,
+        });
+        let Some(block) = open else { return Ok(None) };
+        let all = parts.iter().flat_map(|part| part.segments.clone().map(|at| (part.member, at)));
+        let step = all.clone().count().div_ceil(SURVEYED).max(1);
+        let mut segments = Vec::new();
+        for places in all.step_by(step).collect::<Vec<_>>().chunk_by(|a, b| a.0 == b.0) {
+            let signal = dataset.members()[places[0].0].signal()?;
+            let (samples, length) = (self.framing.resampled(&signal)?, self.framing.segment);
+            for (_, at) in places {
+                let segment = self.framing.filtered(&samples[at * length..][..length]);
+                segments.push(segment.map_err(|error| signal.error(error))?.into_owned());
+            }
+        }
+        block.choose_count(&segments, self.pipeline.seed).map_err(|error| dataset.error(error))?;
+        Self::with(self.framing, pipeline).map(Some)
+    }
+
+    pub(crate) fn with(framing: Framing, mut pipeline: Pipeline) -> Result<Self> {
+        pipeline.segment = framing.segment;
+        let plan = pipeline.features.iter().find_map(|block| match block {
+            Block::ImfEntropies(block) => {
+                Some(Plan::new(&block.decomposition(pipeline.seed), framing.segment))
+            }
+            _ => None,
+        });
+        Ok(Self { plan: plan.transpose().map_err(Error::pipeline)?, pipeline, framing })
+    }
+
+    /// How it cuts signals.
+    pub fn framing(&self) -> &Framing {
+        &self.framing
+    }
+
+    /// The blocks that it computes.
+    pub fn blocks(&self) -> &[Block] {
+        &self.pipeline.features
+    }
+
+    /// The names of the columns.
+    pub fn names(&self) -> Vec<String> {
+        self.blocks().iter().flat_map(Block::names).collect()
+    }
+
+    /// The features of one signal.
+    pub fn features(&self, signal: &Signal, progress: &dyn Progress) -> Result<Features> {
+        self.admit(signal, signal.samples.len())?;
+        self.compute(signal, Noise::default(), progress)
+    }
+
+    /// The features of each member. Those for whose index `trains` is true also get the noisy
+    /// copies that the pipeline trains on.
+    pub fn extract(
+        &self,
+        dataset: &Dataset,
+        trains: impl Fn(usize) -> bool + Sync,
+        progress: &dyn Progress,
+    ) -> Result<Vec<Features>> {
+        let (members, parts) = (dataset.members(), dataset.parts(&self.framing));
+        members.iter().try_for_each(|member| self.admit(member.facts(), member.samples))?;
+        let segments: usize = parts.iter().map(|part| part.segments.len()).sum();
+        let training = parts.iter().filter(|part| trains(part.member));
+        let training: usize = training.map(|part| part.segments.len()).sum();
+        let copies = self.pipeline.training_noise.len().min((MOST_COPIES / training.max(1)).max(1));
+        if (segments + training * copies) * self.names().len() > MOST_VALUES {
+            return Err(dataset.error(format_args!(
+                "its {segments} segments pass the limit of {MOST_VALUES} feature values; \
+                 use longer segments, fewer features or fewer recordings"
+            )));
+        }
+        progress.start("Features", segments);
+        let mut features = Vec::with_capacity(members.len());
+        for batch in batches(members) {
+            let compute = |member| {
+                let noise = Noise { copies: if trains(member) { copies } else { 0 }, member };
+                self.compute(&*members[member].signal()?, noise, progress)
+            };
+            features.extend(batch.into_par_iter().map(compute).collect::<Result<Vec<_>>>()?);
+        }
+        Ok(features)
+    }
+
+    fn admit(&self, signal: &Signal, samples: usize) -> Result<()> {
+        self.framing.admit(signal, samples)?;
+        match self.blocks().iter().find(|block| block.kinematic().is_some()) {
+            Some(block) if machine(signal).is_none() => Err(signal.error(format_args!(
+                "the `{}` features need the speed and the bearing; give {}, here or in a manifest",
+                block.kind(),
+                if signal.rpm.is_none() { "--rpm" } else { "--bearing or --orders" },
+            ))),
+            _ => Ok(()),
+        }
+    }
+
+    fn compute(&self, signal: &Signal, noise: Noise, progress: &dyn Progress) -> Result<Features> {
+        let samples = self.framing.resampled(signal)?;
+        let segments = samples.par_chunks_exact(self.framing.segment).enumerate();
+        let empty = Features {
+            width: self.names().len(),
+            versions: 1 + noise.copies,
+            ..Features::default()
+        };
+        let one = |work: &mut (Scratch, Modes), (index, clean): (usize, &[f64])| {
+            let mut rows = empty.clone();
+            let copies = (0..noise.copies).map(|copy| self.noisy(clean, noise, index, copy));
+            std::iter::once(clean.to_vec())
+                .chain(copies)
+                .try_for_each(|version| self.append(&version, signal, work, &mut rows))
+                .map_err(|error| signal.error(format_args!("segment {}: {error}", index + 1)))?;
+            advance(progress, 1).map(|()| rows)
+        };
+        let each: Vec<Features> =
+            segments.map_init(Default::default, one).collect::<Result<_>>()?;
+        let values = each.iter().map(|rows| &rows.values[..]).collect::<Vec<_>>().concat();
+        let outlines = each.iter().map(|rows| &rows.outlines[..]).collect::<Vec<_>>().concat();
+        Ok(Features { values, outlines, ..empty })
+    }
+
+    fn append(
+        &self,
+        segment: &[f64],
+        signal: &Signal,
+        (scratch, modes): &mut (Scratch, Modes),
+        rows: &mut Features,
+    ) -> Result<(), Failure> {
+        let samples = &self.framing.filtered(segment)?;
+        if let Some(plan) = &self.plan {
+            plan.decompose_into(samples, scratch, modes)?;
+        }
+        let segment = Segment { samples, modes, rate: self.framing.rate, machine: machine(signal) };
+        self.blocks().iter().try_for_each(|block| block.append(&segment, &mut rows.values))?;
+        let levels = band_levels(samples, &BandEnergies::default())?;
+        rows.outlines.push(std::array::from_fn(|band| levels[band] as f32));
+        match rows.values.iter().chain(&levels).all(|value| value.is_finite()) {
+            true => Ok(()),
+            false => {
+                Err("the samples are so large that a feature overflows; scale them down".into())
+            }
+        }
+    }
+
+    fn noisy(&self, clean: &[f64], noise: Noise, segment: usize, copy: usize) -> Vec<f64> {
+        // Where there are fewer copies than levels, runs of segments take the levels in turn.
+        let levels = &self.pipeline.training_noise;
+        let ratio_db = levels[(noise.member + segment / RUN + copy) % levels.len()];
+        let deviation = dsp::stats::sd(clean) / 10f64.powf(ratio_db / 20.0);
+        let place = (noise.member as u64) << 36 | (segment as u64) << 4 | copy as u64;
+        let stream: u64 = Xoshiro256PlusPlus::seed_from_u64(self.pipeline.seed).random();
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(stream ^ place);
+        clean.iter().map(|x| x + deviation * random.sample::<f64, _>(StandardNormal)).collect()
+    }
+}
+
+fn machine(signal: &Signal) -> Option<(f64, Orders)> {
+    signal.rpm.zip(signal.orders)
+}
+
+/// Runs of members that may be in memory together: enough to keep every thread reading.
+fn batches(members: &[Member]) -> Vec<Range<usize>> {
+    let (mut batches, mut start, mut samples) = (Vec::new(), 0, 0);
+    for (end, member) in (1..).zip(members) {
+        samples += member.samples;
+        if samples >= BATCH_SAMPLES || end == members.len() {
+            batches.push(start..end);
+            (start, samples) = (end, 0);
+        }
+    }
+    batches
+}
