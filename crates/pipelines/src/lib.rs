@@ -38,6 +38,7 @@ mod progress;
 mod search;
 mod speed;
 mod stored;
+pub mod untrained;
 
 pub use dataset::{Dataset, Member};
 pub use error::{Error, Result};
