@@ -35,8 +35,7 @@ impl Plan {
 
     pub(crate) fn for_one_signal(settings: &Settings, samples: usize) -> Result<Self, Error> {
         settings.validate()?;
-        let noise_rows = if settings.method == Method::Eemd { 0 } else { settings.pairs() };
-        let limit = MOST_VALUES / (settings.most_imfs(samples) + noise_rows + Scratch::ROWS);
+        let limit = MOST_VALUES / (shared_rows(settings, samples) + Scratch::ROWS);
         match samples {
             0 => Err(Error::Empty),
             _ if samples > limit => Err(Error::TooLong { samples, limit }),
@@ -67,6 +66,8 @@ impl Plan {
             }
             _ => 1,
         };
+        let spare_rows = MOST_VALUES / self.samples - shared_rows(&self.settings, self.samples);
+        let threads = threads.min(spare_rows / Scratch::ROWS);
         let mut scratches: Vec<_> = (0..threads).map(|_| Scratch::default()).collect();
         let mut modes = Modes::default();
         self.run(signal, &mut scratches, watch, &mut modes)?;
@@ -112,6 +113,12 @@ impl Plan {
         }
         if residue.iter().all(|rest| rest.is_finite()) { Ok(()) } else { Err(Error::Overflow) }
     }
+}
+
+/// The memory that all threads share, in signal lengths: the modes, and any noise yet to be sifted.
+fn shared_rows(settings: &Settings, samples: usize) -> usize {
+    let noise_rows = if settings.method == Method::Eemd { 0 } else { settings.pairs() };
+    settings.most_imfs(samples) + 1 + noise_rows
 }
 
 /// The power of two just below the peak. Dividing by it is exact, and keeps squares in range.

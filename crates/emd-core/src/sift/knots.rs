@@ -1,35 +1,55 @@
 //! The knots of both envelopes, in one list.
 
-use super::lanes::Aligned;
+use super::lanes::{Aligned, BLOCK};
+use super::turns::{Turns, WORD};
 use fearless_simd::prelude::*;
+
+/// Knots hold this share of their samples, so that a sift just adds both envelopes.
+const SHARE: f64 = -0.5;
+
+/// A place is twice a position, since the middle of a plateau can lie between samples, plus two,
+/// so that half of it is the first sample after it.
+#[inline(always)]
+fn place_of(sample: usize) -> u32 {
+    2 * sample as u32 + 2
+}
+
+#[inline(always)]
+pub(super) fn position_of(place: u32) -> f64 {
+    // Only signed integers convert in one vector instruction.
+    f64::from(place.cast_signed()) / 2.0 - 1.0
+}
+
+/// The block of the first sample after `place`.
+#[inline(always)]
+pub(super) fn block_of(place: u32) -> usize {
+    place as usize / (2 * BLOCK)
+}
 
 /// Two knots at the first sample, the extrema, and two knots at the last sample.
 #[derive(Default)]
 pub(super) struct Knots {
-    pub(super) x: Aligned,
-    pub(super) y: Aligned,
+    pub(super) places: Vec<u32>,
+    pub(super) values: Aligned,
     pub(super) extrema: usize,
-    /// A bit per sample and a byte per vector: set on the first sample after each extremum.
-    pub(super) turns: Vec<u8>,
-    /// The bits of `turns` that may be set, since the end samples are not extrema.
-    pub(super) interior: Vec<u8>,
-    pub(super) samples: usize,
+    pub(super) turns: Turns,
+    samples: usize,
 }
 
 impl Knots {
     /// Index of the first extremum.
     pub(super) const FIRST: usize = 2;
 
-    pub(super) fn new<S: Simd>(_: S, samples: usize) -> Self {
-        let width = S::f64s::LEN;
-        let mut interior = vec![u8::MAX >> (8 - width); samples.next_multiple_of(8) / width];
-        for outside in [0, 1].into_iter().chain(samples..samples.next_multiple_of(8)) {
-            interior[outside / width] &= !(1 << (outside % width));
-        }
+    pub(super) fn new(samples: usize) -> Self {
         // Whole vectors are read and written from any knot on.
-        let capacity = samples + 32;
-        let (x, y) = (Aligned::zeros(capacity), Aligned::zeros(capacity));
-        Self { x, y, extrema: 0, turns: vec![0; interior.len()], interior, samples }
+        let capacity = samples + WORD + 2 * BLOCK;
+        Self {
+            places: vec![0; capacity],
+            values: Aligned::zeros(capacity),
+            extrema: 0,
+            turns: Turns::new(samples),
+            samples,
+        }
     }
 
     #[inline(always)]
@@ -37,14 +57,35 @@ impl Knots {
         self.extrema + 2 * Self::FIRST
     }
 
-    pub(super) fn extreme_values(&self) -> &[f64] {
-        &self.y[Self::FIRST..][..self.extrema]
+    /// Whether two extrema in a row are further apart than `least`.
+    pub(super) fn swing_exceeds(&self, least: f64) -> bool {
+        let extreme_values = &self.values[Self::FIRST..][..self.extrema];
+        extreme_values.windows(2).any(|pair| (pair[0] - pair[1]).abs() > least * SHARE.abs())
+    }
+
+    /// Finishes the scan of `mode`, which is padded to whole words with NaN, and lists its extrema.
+    #[inline(always)]
+    pub(super) fn find<S: Simd>(&mut self, simd: S, mode: &[f64]) {
+        self.turns.scan(simd, mode);
+        if self.turns.tied {
+            return self.find_with_plateaus(mode);
+        }
+        let (places, values) = (&mut self.places[Self::FIRST..], &mut self.values[Self::FIRST..]);
+        self.extrema = self.turns.list(simd, self.samples, places);
+        // Four at a time is quicker, so a few valid places follow the last.
+        places[self.extrema..][..4].fill(place_of(0));
+        let fours = places.as_chunks::<4>().0.iter().zip(values.as_chunks_mut::<4>().0);
+        for (places, values) in fours.take(self.extrema.div_ceil(4)) {
+            for (&place, value) in places.iter().zip(values) {
+                *value = SHARE * mode[(place / 2) as usize - 1];
+            }
+        }
     }
 
     /// The slow search, for signals with equal neighbours: a plateau counts once, at its middle.
     #[cold]
-    pub(super) fn find_with_plateaus(&mut self, mode: &[f64], width: usize) {
-        self.turns.fill(0);
+    fn find_with_plateaus(&mut self, mode: &[f64]) {
+        self.turns.bits.fill(0);
         self.extrema = 0;
         let (mut was_rising, mut plateau_start) = (None, 0);
         for (last, pair) in mode[..self.samples].windows(2).enumerate() {
@@ -53,11 +94,11 @@ impl Knots {
             }
             let rising = pair[1] > pair[0];
             if was_rising == Some(!rising) {
-                self.x[Self::FIRST + self.extrema] = (plateau_start + last) as f64 / 2.0;
-                self.y[Self::FIRST + self.extrema] = pair[0];
+                let place = place_of(plateau_start).midpoint(place_of(last));
+                self.places[Self::FIRST + self.extrema] = place;
+                self.values[Self::FIRST + self.extrema] = SHARE * pair[0];
                 self.extrema += 1;
-                let after = (plateau_start + last) / 2 + 1;
-                self.turns[after / width] |= 1 << (after % width);
+                self.turns.bits[block_of(place)] |= 1 << (place as usize / 2 % BLOCK);
             }
             (was_rising, plateau_start) = (Some(rising), last + 1);
         }
@@ -67,9 +108,9 @@ impl Knots {
     /// extrema where that lies further out.
     #[inline(always)]
     pub(super) fn add_ends(&mut self, mode: &[f64]) {
-        let (count, last) = (self.count(), mode.len() - 1);
-        let (x, y) = (&mut self.x[..count], &mut self.y[..count]);
-        let upper_parity = usize::from(y[Self::FIRST] < mode[0]);
+        let (count, last) = (self.count(), self.samples - 1);
+        let (x, y) = (&mut self.places[..count], &mut self.values[..count]);
+        let upper_parity = usize::from(y[Self::FIRST] < SHARE * mode[0]);
         for side in 0..2 {
             let right = count - 1 - side;
             // Near and far are both extrema only if the envelope has four knots or more.
@@ -77,10 +118,10 @@ impl Knots {
             for (end, near, far, sample) in
                 [(side, side + 2, side + 4, 0), (right, right - 2, right.wrapping_sub(4), last)]
             {
-                (x[end], y[end]) = (sample as f64, mode[sample]);
+                (x[end], y[end]) = (place_of(sample), SHARE * mode[sample]);
                 if extends {
-                    let line =
-                        y[near] + (y[far] - y[near]) / (x[far] - x[near]) * (x[end] - x[near]);
+                    let distance = |knot: usize| f64::from(x[knot].abs_diff(x[near]));
+                    let line = y[near] + (y[near] - y[far]) * (distance(end) / distance(far));
                     let outward = if end % 2 == upper_parity { 1.0 } else { -1.0 };
                     y[end] = outward * (outward * line).max(outward * y[end]);
                 }

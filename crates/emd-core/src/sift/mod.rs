@@ -2,22 +2,35 @@
 //!
 //! Maxima and minima alternate, so one list of knots holds both envelopes, with every second knot
 //! on the same one. Both splines are solved together, their sum becomes one cubic between each
-//! knot and the next, and one sweep over the samples subtracts it and finds the next knots.
+//! knot and the next, and one sweep over the samples subtracts it and looks for the next knots.
+//!
+//! Whatever takes a `simd` must be inlined into `dispatch!`, or it loses its vector instructions.
 
 mod knots;
 mod lanes;
 mod spline;
-mod sweep;
+mod subtract;
+#[cfg(test)]
+mod tests;
 mod tridiagonal;
+mod turns;
 
 use crate::{Settings, Stop};
-use fearless_simd::{Level, Simd, dispatch};
-use knots::Knots;
-use lanes::Aligned;
-use spline::Envelopes;
+use fearless_simd::{Level, dispatch, prelude::*};
+use knots::{Knots, block_of};
+use lanes::{Aligned, BLOCK};
+use spline::{Envelopes, Pieces};
+use subtract::Stretch;
+use turns::WORD;
 
 /// Signals are scaled to a peak near 1, so smaller swings than this are rounding error.
 pub(crate) const ROUNDING: f64 = 64.0 * f64::EPSILON;
+
+/// Knots further off than this, half of them on each envelope, move a spline by less than rounding.
+const REACH: usize = 2 * tridiagonal::REACH;
+
+/// Blocks swept at a time: few enough to be in the fastest cache still when they are scanned.
+const STRETCH: usize = 128;
 
 /// Extracts IMFs. After [`Sifter::prepare`], it does not allocate.
 pub(crate) struct Sifter {
@@ -25,7 +38,7 @@ pub(crate) struct Sifter {
     stop: Stop,
     most_sifts: usize,
     samples: usize,
-    /// The IMF so far, padded to whole vectors with NaN, which is never a tie or an extremum.
+    /// The IMF so far, padded to whole words with NaN, which is never a tie.
     mode: Aligned,
     /// The mode before the last sift, for [`Stop::RelativeChange`].
     previous: Vec<f64>,
@@ -57,10 +70,10 @@ impl Sifter {
         (self.stop, self.most_sifts) = (settings.stop, settings.most_sifts());
         if samples != self.samples {
             self.samples = samples;
-            self.mode = Aligned::zeros(samples);
-            self.mode[samples..].fill(f64::NAN);
-            self.knots = dispatch!(self.level, simd => Knots::new(simd, samples));
-            self.envelopes = Envelopes::new(self.knots.x.len());
+            self.mode = Aligned::zeros(samples.next_multiple_of(WORD));
+            self.mode.fill(f64::NAN);
+            self.knots = Knots::new(samples);
+            self.envelopes = Envelopes::new(self.knots.places.len());
         }
         if matches!(self.stop, Stop::RelativeChange(_)) {
             self.previous.resize(samples, 0.0);
@@ -70,8 +83,9 @@ impl Sifter {
     /// Starts a mode from `signal`, and says whether it has extrema enough for an IMF.
     pub(crate) fn load(&mut self, signal: &[f64]) -> bool {
         self.mode[..self.samples].copy_from_slice(signal);
-        dispatch!(self.level, simd => sweep::find_knots(simd, &mut self.mode, &mut self.knots));
-        self.knots.extreme_values().windows(2).any(|pair| (pair[0] - pair[1]).abs() > ROUNDING)
+        self.knots.turns.restart();
+        dispatch!(self.level, simd => self.knots.find(simd, &self.mode));
+        self.knots.swing_exceeds(ROUNDING)
     }
 
     /// Removes the fastest IMF from `signal` and returns it, unless the extrema have run out.
@@ -85,17 +99,49 @@ impl Sifter {
         Some(imf)
     }
 
+    /// Fits the envelopes to a run of knots at a time, so that the work stays in the cache.
+    #[inline(always)]
+    fn subtract_mean<S: Simd>(&mut self, simd: S, scan: bool) {
+        self.knots.add_ends(&self.mode);
+        let (count, all_blocks) = (self.knots.count(), self.samples.div_ceil(BLOCK));
+        let Knots { places, values, turns, .. } = &mut self.knots;
+        turns.restart();
+        let (mut start, mut piece) = (0, Knots::FIRST - 1);
+        while start < all_blocks {
+            let first = piece.saturating_sub(REACH) / BLOCK * BLOCK;
+            let places = &places[first..count.min(first + Pieces::MOST)];
+            let pieces = self.envelopes.fit(simd, places, &values[first..]);
+            let cut_short = first + places.len() < count;
+            let valid_blocks =
+                if cut_short { block_of(places[Pieces::MOST - REACH]) } else { all_blocks };
+            while start < valid_blocks {
+                let end = valid_blocks.min(start + STRETCH);
+                let blocks = &mut self.mode.as_chunks_mut().0[start..end];
+                let stretch =
+                    Stretch { blocks, turns: &turns.bits[start..end], start, piece: piece - first };
+                piece = first + stretch.subtract(simd, pieces, places);
+                if scan {
+                    turns.scan(simd, &self.mode[..end * BLOCK]);
+                }
+                start = end;
+            }
+        }
+    }
+
     #[inline(always)]
     fn sift<S: Simd>(&mut self, simd: S) {
         let samples = self.samples;
         let (mut counts, mut streak) = ((0, 0), 0);
-        for _ in 0..self.most_sifts {
+        for sifts in 1..=self.most_sifts {
             if matches!(self.stop, Stop::RelativeChange(_)) {
                 self.previous.copy_from_slice(&self.mode[..samples]);
             }
-            self.knots.add_ends(&self.mode[..samples]);
-            let pieces = self.envelopes.fit(simd, &self.knots);
-            sweep::subtract_mean(simd, pieces, &mut self.mode, &mut self.knots);
+            let last = sifts == self.most_sifts;
+            self.subtract_mean(simd, !last);
+            if last {
+                break;
+            }
+            self.knots.find(simd, &self.mode);
 
             let mode = &self.mode[..samples];
             let done = match self.stop {
@@ -115,9 +161,14 @@ impl Sifter {
     }
 }
 
+/// Leaves out the end samples: where both envelopes meet in one, its sign is rounding error.
 #[inline(always)]
 fn zero_crossings(mode: &[f64]) -> usize {
-    mode.iter().zip(&mode[1..]).filter(|&(a, b)| (*a < 0.0) != (*b < 0.0)).count()
+    mode[1..]
+        .iter()
+        .zip(&mode[2..mode.len() - 1])
+        .filter(|&(a, b)| (*a < 0.0) != (*b < 0.0))
+        .count()
 }
 
 #[inline(always)]

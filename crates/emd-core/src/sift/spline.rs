@@ -3,17 +3,32 @@
 //! The unknowns are the slopes at the knots. With each equation divided by the widths of its two
 //! intervals the system is symmetric and positive definite, the not-a-knot rows included.
 
-use super::knots::Knots;
-use super::lanes::{Aligned, load, store};
+use super::knots::position_of;
+use super::lanes::{Aligned, BLOCK, load, one_before, store};
 use super::tridiagonal::{self, Rows};
 use fearless_simd::{f64x8, prelude::*};
 
-/// Upper plus lower envelope. Piece `k` runs from knot `k` to the next; the first in use is 1.
+/// Room for whole vectors past the last piece. It also keeps the columns in different cache sets.
+const COLUMN: usize = Pieces::MOST + 9 * BLOCK;
+
+/// The sum of both splines. Piece `k` runs from knot `k` to the next; the first in use is 1.
 #[derive(Default)]
-pub(super) struct Pieces {
-    pub(super) origin: Aligned,
-    /// Of the powers 0 to 3 of the distance from the origin.
-    pub(super) coefficients: [Aligned; 4],
+pub(super) struct Pieces(Aligned);
+
+impl Pieces {
+    /// The most knots in one fit. A power of two, so that a remainder can stand in for a bounds check.
+    pub(super) const MOST: usize = 2048;
+
+    /// The origin, and the coefficients of the powers 0 to 3 of the distance from it.
+    #[inline(always)]
+    pub(super) fn columns(&self) -> &[[f64; COLUMN]; 5] {
+        self.0.as_chunks().0.first_chunk().expect("there are five columns")
+    }
+
+    #[inline(always)]
+    fn columns_mut(&mut self) -> &mut [[f64; COLUMN]; 5] {
+        self.0.as_chunks_mut().0.first_chunk_mut().expect("there are five columns")
+    }
 }
 
 #[derive(Default)]
@@ -24,65 +39,71 @@ pub(super) struct Envelopes {
 
 impl Envelopes {
     pub(super) fn new(knots: usize) -> Self {
-        let coefficients = std::array::from_fn(|_| Aligned::zeros(knots));
         Self {
-            rows: vec![Rows::PADDING; knots / 8 + Rows::SPARE],
-            pieces: Pieces { origin: Aligned::zeros(knots), coefficients },
+            rows: vec![Rows::PADDING; knots.min(Pieces::MOST) / BLOCK + Rows::SPARE],
+            pieces: Pieces(Aligned::zeros(5 * COLUMN)),
         }
     }
 
+    /// `values` must go on, with any finite numbers, for two blocks after the last place.
     #[inline(always)]
-    pub(super) fn fit<S: Simd>(&mut self, simd: S, knots: &Knots) -> &Pieces {
-        let count = knots.count();
-        self.set_inner_rows(simd, knots);
+    pub(super) fn fit<S: Simd>(&mut self, simd: S, places: &[u32], values: &[f64]) -> &Pieces {
+        let count = places.len();
+        self.set_origins(simd, places);
+        self.set_inner_rows(simd, values, count);
         self.set_end_rows(count);
         tridiagonal::solve(simd, &mut self.rows, count);
-        self.sum_cubics(simd, knots);
+        self.sum_cubics(simd, values, count);
         &self.pieces
+    }
+
+    /// Made-up knots fill the last block, so that its rows stay finite.
+    #[inline(always)]
+    fn set_origins<S: Simd>(&mut self, simd: S, places: &[u32]) {
+        let [x, ..] = self.pieces.columns_mut();
+        for (x, &place) in x.iter_mut().zip(places) {
+            *x = position_of(place);
+        }
+        let beyond = f64x8::from_fn(simd, |lane| f64::from(u32::MAX) + lane as f64);
+        store(beyond, x, places.len());
+        store(beyond + BLOCK as f64, x, places.len() + BLOCK);
     }
 
     /// Also leaves each interval's secant slope and inverse width in the top two coefficients.
     #[inline(always)]
-    fn set_inner_rows<S: Simd>(&mut self, simd: S, knots: &Knots) {
-        let (x, y, count) = (&*knots.x, &*knots.y, knots.count());
-        let [_, _, secants, inverse_widths] = &mut self.pieces.coefficients;
-        let (secants, inverse_widths) = (&mut **secants, &mut **inverse_widths);
+    fn set_inner_rows<S: Simd>(&mut self, simd: S, y: &[f64], count: usize) {
+        let [x, _, _, secants, inverse_widths] = self.pieces.columns_mut();
         let (zero, one) = (f64x8::splat(simd, 0.0), f64x8::splat(simd, 1.0));
         let (mut last_inverse, mut last_pull) = (zero, zero);
-        let mut remaining = f64x8::from_fn(simd, |lane| -(lane as f64)) + count as f64;
-        for (block, rows) in self.rows[..count.div_ceil(8)].iter_mut().enumerate() {
-            let k = 8 * block;
-            let width = load(simd, x, k + 2) - load(simd, x, k);
-            let starts_interval = remaining.simd_gt(2.0);
-            let inverse = starts_interval.select(one / width, zero);
-            let secant =
-                starts_interval.select((load(simd, y, k + 2) - load(simd, y, k)) * inverse, zero);
+        for (block, rows) in self.rows[..count.div_ceil(BLOCK)].iter_mut().enumerate() {
+            let k = BLOCK * block % Pieces::MOST;
+            let inverse = one / (load(simd, x, k + 2) - load(simd, x, k));
+            let secant = (load(simd, y, k + 2) - load(simd, y, k)) * inverse;
             let pull = secant * inverse;
-            let diagonal = (last_inverse.slide::<6>(inverse) + inverse) * 2.0;
             *rows = Rows {
-                diagonal: remaining.simd_gt(0.0).select(diagonal, one).to_array(),
-                coupling: inverse.to_array(),
-                value: ((last_pull.slide::<6>(pull) + pull) * 3.0).to_array(),
+                diagonal: (last_inverse.slide::<6>(inverse) + inverse).to_array(),
+                coupling: (inverse * -0.5).to_array(),
+                value: ((last_pull.slide::<6>(pull) + pull) * 1.5).to_array(),
             };
             store(secant, secants, k);
             store(inverse, inverse_widths, k);
             (last_inverse, last_pull) = (inverse, pull);
-            remaining -= 8.0;
         }
     }
 
-    /// The rows so far are a natural spline's, which is right for two knots: a line.
+    /// Sets each envelope's first and last row, and cuts the made-up knots off.
     #[inline(always)]
     fn set_end_rows(&mut self, count: usize) {
-        let [_, _, secant, inverse] = &self.pieces.coefficients;
-        let (secant, inverse) = (&secant[..count], &inverse[..count]);
+        let [.., secant, inverse] = self.pieces.columns();
         for side in 0..2 {
             let (knots, right) = ((count - side).div_ceil(2), count - 1 - side);
+            self.rows[right / BLOCK].coupling[right % BLOCK] = 0.0;
             for (row, outer, inner) in
                 [(side, side, side + 2), (right, right - 2, right.wrapping_sub(4))]
             {
                 let (diagonal, value) = match knots {
-                    2 => continue,
+                    // No curvature: a line.
+                    2 => (2.0, 3.0 * secant[outer]),
                     // No cubic term: a parabola.
                     3 => (1.0, 2.0 * secant[outer]),
                     // The same cubic term in the outer two intervals.
@@ -91,42 +112,49 @@ impl Envelopes {
                         (w, (3.0 - w) * w * secant[outer] + (1.0 - w).powi(2) * secant[inner])
                     }
                 };
-                self.rows[row / 8].diagonal[row % 8] = diagonal * inverse[outer];
-                self.rows[row / 8].value[row % 8] = value * inverse[outer];
+                self.rows[row / BLOCK].diagonal[row % BLOCK] = diagonal * inverse[outer] / 2.0;
+                self.rows[row / BLOCK].value[row % BLOCK] = value * inverse[outer] / 2.0;
             }
         }
     }
 
     /// Adds to the cubic that starts at each knot the other envelope's, which started one earlier.
     #[inline(always)]
-    fn sum_cubics<S: Simd>(&mut self, simd: S, knots: &Knots) {
-        let (x, y, blocks) = (&*knots.x, &*knots.y, knots.count().div_ceil(8));
-        let [c0, c1, c2, c3] = &mut self.pieces.coefficients;
-        let (origin, c0, c1, c2, c3) =
-            (&mut *self.pieces.origin, &mut **c0, &mut **c1, &mut **c2, &mut **c3);
-        let mut last = [f64x8::splat(simd, 0.0); 5];
-        for (block, rows) in self.rows[..=blocks].windows(2).enumerate() {
-            let k = 8 * block;
-            let (start, value) = (load(simd, x, k), load(simd, y, k));
-            let (secant, inverse) = (load(simd, c2, k), load(simd, c3, k));
-            let slope = f64x8::load_array(simd, rows[0].value);
-            let end_slope = slope.slide::<2>(f64x8::load_array(simd, rows[1].value));
-            let excess = secant.mul_add(-2.0, slope + end_slope);
-            let (square, cube) = ((secant - slope - excess) * inverse, excess * inverse * inverse);
+    fn sum_cubics<S: Simd>(&mut self, simd: S, y: &[f64], count: usize) {
+        let (width, blocks) = (S::f64s::LEN, count.div_ceil(BLOCK));
+        let [x, c0, c1, c2, c3] = self.pieces.columns_mut();
+        let mut last = [S::f64s::splat(simd, 0.0); 5];
+        for ((block, rows), y) in
+            self.rows[..=blocks].windows(2).enumerate().zip(y.as_chunks::<BLOCK>().0)
+        {
+            let slopes = f64x8::load_array(simd, rows[0].value);
+            let end_slopes = slopes.slide::<2>(f64x8::load_array(simd, rows[1].value));
+            for part in 0..BLOCK / width {
+                let (lanes, k) =
+                    (part * width..(part + 1) * width, BLOCK * block % Pieces::MOST + part * width);
+                let start = S::f64s::from_slice(simd, &x[k..k + width]);
+                let secant = S::f64s::from_slice(simd, &c2[k..k + width]);
+                let inverse = S::f64s::from_slice(simd, &c3[k..k + width]);
+                let value = S::f64s::from_slice(simd, &y[lanes.clone()]);
+                let slope = S::f64s::from_slice(simd, &slopes.as_slice()[lanes.clone()]);
+                let end_slope = S::f64s::from_slice(simd, &end_slopes.as_slice()[lanes]);
+                let excess = secant.mul_add(-2.0, slope + end_slope);
+                let (square, cube) =
+                    ((secant - slope - excess) * inverse, excess * (inverse * inverse));
 
-            let shift = start - last[0].slide::<7>(start);
-            let (a0, a1) = (last[1].slide::<7>(value), last[2].slide::<7>(slope));
-            let (a2, a3) = (last[3].slide::<7>(square), last[4].slide::<7>(cube));
-            // Horner's scheme three times over moves the other cubic's origin here.
-            let b2 = a3.mul_add(shift, a2);
-            let b1 = b2.mul_add(shift, a1);
-            let d2 = a3.mul_add(shift, b2);
-            store(start, origin, k);
-            store(b1.mul_add(shift, a0) + value, c0, k);
-            store(d2.mul_add(shift, b1) + slope, c1, k);
-            store(a3.mul_add(shift, d2) + square, c2, k);
-            store(a3 + cube, c3, k);
-            last = [start, value, slope, square, cube];
+                let shift = start - one_before::<S>(last[0], start);
+                let (a0, a1) = (one_before::<S>(last[1], value), one_before::<S>(last[2], slope));
+                let (a2, a3) = (one_before::<S>(last[3], square), one_before::<S>(last[4], cube));
+                // Horner's scheme three times over moves the other cubic's origin here.
+                let b2 = a3.mul_add(shift, a2);
+                let b1 = b2.mul_add(shift, a1);
+                let d2 = a3.mul_add(shift, b2);
+                b1.mul_add(shift, a0 + value).store_slice(&mut c0[k..k + width]);
+                (d2.mul_add(shift, b1) + slope).store_slice(&mut c1[k..k + width]);
+                a3.mul_add(shift, d2 + square).store_slice(&mut c2[k..k + width]);
+                (a3 + cube).store_slice(&mut c3[k..k + width]);
+                last = [start, value, slope, square, cube];
+            }
         }
     }
 }

@@ -9,8 +9,9 @@ use fearless_simd::{f64x8, prelude::*};
 /// A spline's coupling falls by 2 − √3 per knot on any mesh, so rows 2⁵ apart are coupled by
 /// about 1e-18: below rounding.
 const MOST_LEVELS: u32 = 5;
+pub(super) const REACH: usize = 1 << MOST_LEVELS;
 
-/// Four rows of each system. Row `i` is coupled to row `i + 2` by `coupling[i]`.
+/// Four rows of each system. Row `i` is coupled to row `i + 2` by `-coupling[i]`.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 pub(super) struct Rows {
@@ -28,7 +29,7 @@ impl Rows {
     pub(super) const SPARE: usize = 1 << MOST_LEVELS;
 }
 
-/// Solves the first `count` rows. The rest of their last block must be padding.
+/// Solves the first `count` rows. The rest of their last block must not be coupled to them.
 #[inline(always)]
 pub(super) fn solve<S: Simd>(simd: S, rows: &mut [Rows], count: usize) {
     let blocks = count.div_ceil(8);
@@ -63,7 +64,7 @@ fn unzip<S: Simd>(simd: S, low: [f64; 8], high: [f64; 8]) -> (f64x8<S>, f64x8<S>
 #[inline(always)]
 fn reduce<S: Simd>(simd: S, rows: &mut [Rows], blocks: usize, stride: usize) {
     let zero = f64x8::splat(simd, 0.0);
-    let (mut last_diagonal_loss, mut last_value_loss) = (zero, zero);
+    let (mut last_diagonal_loss, mut last_value_gain) = (zero, zero);
     let mut block = 0;
     while block < blocks {
         let low = &rows[block];
@@ -73,20 +74,20 @@ fn reduce<S: Simd>(simd: S, rows: &mut [Rows], blocks: usize, stride: usize) {
         let (value, odd_value) = unzip(simd, low.value, high.value);
 
         let inverse = f64x8::splat(simd, 1.0) / odd_diagonal;
-        let (diagonal_loss, value_loss) = (right * right * inverse, right * odd_value * inverse);
-        let diagonal = (-left * left).mul_add(inverse, diagonal);
-        let value = (-left * odd_value).mul_add(inverse, value);
+        let (from_left, from_right, own) = (left * inverse, right * inverse, odd_value * inverse);
+        let (diagonal_loss, value_gain) = (right * from_right, right * own);
+        let lost = left.mul_add(from_left, last_diagonal_loss.slide::<6>(diagonal_loss));
         rows[block] = Rows {
-            diagonal: (diagonal - last_diagonal_loss.slide::<6>(diagonal_loss)).to_array(),
-            coupling: (-left * right * inverse).to_array(),
-            value: (value - last_value_loss.slide::<6>(value_loss)).to_array(),
+            diagonal: (diagonal - lost).to_array(),
+            coupling: (left * from_right).to_array(),
+            value: (left.mul_add(own, value) + last_value_gain.slide::<6>(value_gain)).to_array(),
         };
         rows[block + stride] = Rows {
-            diagonal: (-left * inverse).to_array(),
-            coupling: (-right * inverse).to_array(),
-            value: (odd_value * inverse).to_array(),
+            diagonal: from_left.to_array(),
+            coupling: from_right.to_array(),
+            value: own.to_array(),
         };
-        (last_diagonal_loss, last_value_loss) = (diagonal_loss, value_loss);
+        (last_diagonal_loss, last_value_gain) = (diagonal_loss, value_gain);
         block += 2 * stride;
     }
 }

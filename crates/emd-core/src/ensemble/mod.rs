@@ -1,5 +1,8 @@
 //! The four methods, as ways of calling the sifter and averaging what it gives.
 
+#[cfg(test)]
+mod tests;
+
 use crate::noise::{Noise, deviation};
 use crate::sift::{Sifter, add_scaled};
 use crate::{Error, Settings};
@@ -22,7 +25,7 @@ pub struct Scratch {
 
 impl Scratch {
     /// Its size at most, in signal lengths.
-    pub(crate) const ROWS: usize = 8;
+    pub(crate) const ROWS: usize = 7;
 
     /// Turns the noise in `pair_sum` into the two members.
     fn start_members(&mut self, signal: &[f64], level: f64) {
