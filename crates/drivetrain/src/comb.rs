@@ -5,14 +5,14 @@ use crate::shaft::Shaft;
 use crate::{Element, Orders};
 
 /// How far slip, load and the maker's choice of geometry move a fault order, as a share of it.
-const SLIP: f64 = 0.02;
+pub(crate) const SLIP: f64 = 0.02;
 /// Half-widths of the first line that are tried, as shares of its order. A flaw on a ball drifts in
 /// and out of the track, which spreads its lines into humps.
 const SPREADS: [f64; 4] = [0.0, 0.003, 0.01, 0.025];
 const MAX_SPREAD: f64 = 0.04;
 /// A hump must have this many times the power of the floor, which a few knocks make ripple.
 const MIN_HUMP: f64 = 4.0;
-const HARMONICS: u32 = 4;
+pub(crate) const HARMONICS: u32 = 4;
 /// Only the first harmonics have sidebands worth testing.
 const HARMONICS_WITH_SIDEBANDS: u32 = 2;
 /// The evidence from which a line counts as seen: noise reaches it about once in 200 tries.

@@ -1,5 +1,7 @@
 //! The true speed of the shaft, read from its harmonics.
 
+use crate::Orders;
+use crate::comb::SLIP;
 use crate::envelope::{Envelopes, OrderSpectrum};
 
 /// A peak this many times its floor is a line: noise gets there once in 20,000 values.
@@ -28,8 +30,9 @@ impl Shaft {
     /// leave no doubt.
     ///
     /// Only the first two harmonics may start a series, because higher ones are easily confused
-    /// with a bearing's lines. Each harmonic found narrows the search for the next.
-    pub fn find(envelopes: &Envelopes, tolerance: f64) -> Self {
+    /// with a bearing's lines. Those next to a fault order are left out altogether. Each harmonic
+    /// found narrows the search for the next.
+    pub fn find(envelopes: &Envelopes, orders: &Orders, tolerance: f64) -> Self {
         let direct = &envelopes.direct;
         let strength =
             |spectrum: &OrderSpectrum| spectrum.peak(1.0, tolerance).map_or(0.0, |p| p.1);
@@ -37,10 +40,15 @@ impl Shaft {
             .max_by(|a, b| strength(a).total_cmp(&strength(b)))
             // The best of many bands has more chances to be noise.
             .filter(|spectrum| strength(spectrum) > 2.0 * LINE);
+        let is_near_fault = |k: u32| {
+            let mut lines = orders.known().flat_map(|(_, order)| [order, 2.0 * order]);
+            lines.any(|line| (f64::from(k) / line - 1.0).abs() <= SLIP)
+        };
         let starts = [(direct, 1, tolerance), (direct, 2, tolerance), (direct, 1, 2.0 * tolerance)];
         let series = |(spectrum, harmonic, reach): (&OrderSpectrum, u32, f64)| {
             let start = Series::start(spectrum, harmonic, 1.0, reach)?;
             let places = (1..=HARMONICS)
+                .filter(|&k| k <= 2 || !is_near_fault(k))
                 .flat_map(|k| [Some(direct), modulated].into_iter().flatten().map(move |s| (s, k)))
                 .filter(|&(other, k)| !(std::ptr::eq(other, spectrum) && k == harmonic));
             Some(places.fold(start, |series, (spectrum, k)| series.extended(spectrum, k)))

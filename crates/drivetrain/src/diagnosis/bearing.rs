@@ -1,23 +1,28 @@
 //! Finds each element's lines, and asks what else could have made them.
 
+use std::cmp::Ordering;
+
 use dsp::stats;
 
 use super::{ElementEvidence, Finding, Line, Settings};
-use crate::comb::{Comb, SEEN, Search, score};
+use crate::comb::{Comb, SEEN, SLIP, Search, Tooth, score};
 use crate::envelope::{Band, Envelopes, Lines, OrderSpectrum};
 use crate::shaft::Shaft;
 use crate::{Element, GearPair, Orders};
 
 /// How far a steady shaft, or the mains, strays from its mean frequency, as a share of it.
 const WANDER: f64 = 0.002;
-/// Magnetic forces pulse at twice the mains frequency.
-const MAGNETIC_PULL_HZ: [f64; 2] = [100.0, 120.0];
+const MAINS_HZ: [f64; 2] = [50.0, 60.0];
+/// The signal holds hum if its line at the mains frequency has this many times the floor's power.
+const HUM: f64 = 20.0;
 /// A line is one of a family if the others have this share of its depth.
 const FAMILY: f64 = 0.6;
 /// A line is a carrier, not a sideband, if it is this many times deeper than its neighbours.
 const CARRIER: f64 = 1.2;
+/// Sidebands count if they have this share of their carrier's depth.
+const SIDEBAND: f64 = 0.25;
 /// With its lines left in, even a sound bearing's envelope is this many times deeper.
-const DEEPER_WITH_LINES: f64 = 3.0;
+const DEEPER_WITH_LINES: f64 = 1.5;
 /// Distinct orders that are examined for each element.
 const CANDIDATES: usize = 4;
 
@@ -59,11 +64,16 @@ impl<'a> Context<'a> {
         let best = |&search: &Search| {
             let [random, regular] = [Lines::Removed, Lines::Recurring]
                 .map(|lines| self.best_case(search, lines, threshold));
-            if regular.finding > random.finding.max(Finding::Smooth) { regular } else { random }
+            // Regular impacts lose most of their power with their lines, and leave a distorted rest.
+            let is_fuller = self.overlap(&random, &regular)
+                && regular.score > random.score
+                && !matches!(regular.finding, Finding::Shallow | Finding::Smooth);
+            let is_graver = regular.finding > random.finding.max(Finding::Smooth);
+            if is_fuller || is_graver { regular } else { random }
         };
         let mut cases: Vec<Case> = searches.iter().map(best).collect();
         cases.sort_by(Case::by_seriousness);
-        self.reconcile(&mut cases);
+        (0..cases.len()).for_each(|first| self.reconcile(&mut cases[first..]));
         cases.sort_by(Case::by_seriousness);
         cases
     }
@@ -121,6 +131,9 @@ impl<'a> Context<'a> {
 
     fn judge(&self, case: Case<'a>) -> Case<'a> {
         let case = self.deepest(case);
+        // A few heavy blows make the floor ripple, which gives chance more openings.
+        let threshold = case.threshold + case.band.impulsiveness.max(1.0).ln();
+        let case = Case { threshold, ..case };
         let depth = case.comb.depth(&case.band.spectrum);
         let rival = self.rival(&case);
         let is_deep = depth >= case.least_depth(self.settings);
@@ -161,30 +174,40 @@ impl<'a> Context<'a> {
         let on_shaft = coincides(shaft, speed_error);
         // Beside a harmonic of a well-known shaft, sidebands would be taken for its family.
         let clear_of_shaft = self.shaft.measured && !coincides(shaft, speed_error + WANDER);
+        let mate = self.gears.map(|gears| gears.mate_order() * shaft);
+        let on_mate = mate.filter(|&mate| coincides(mate, speed_error));
+        let of_mate = on_mate.map(|mate| (order / mate).round() as u32).filter(|&n| n > 1);
         let is_member = |&n: &u32| {
             let base = order / f64::from(n);
             let is_spin = case.search.element == Element::Ball && n == 2;
-            let is_shaft = (base / shaft - 1.0).abs() < 0.04;
+            let is_shaft = (base / shaft - 1.0).abs() < 0.04 && of_mate != Some(n);
             let resolved = base > 6.0 * self.step() + 2.0 * half_width;
             resolved && !is_spin && !(is_shaft && clear_of_shaft) && {
                 let others = (1..=n + 1).filter(|&k| k != n).map(|k| depth(base * f64::from(k)));
                 stats::quantile(&others.collect::<Vec<_>>(), 0.3) >= FAMILY * depth(order)
             }
         };
-        if (2..=(4.0 * order).max(4.0) as u32).any(|n| is_member(&n)) {
+        if (2..=(4.0 * order).max(4.0) as u32).chain(of_mate).any(|n| is_member(&n)) {
             return Some((Finding::Explained, "slower impacts"));
         }
         if self.neighbours(case, shaft) > CARRIER * depth(order) {
             return Some((Finding::Explained, "sidebands of another line"));
         }
-        let mate = self.gears.map(|gears| gears.mate_order() * shaft);
-        let on_mains = |hz: f64| order < 2.5 * hz / self.hz && coincides(hz / self.hz, 0.0);
-        let rival = if on_shaft {
+        // Magnetic forces pulse at twice the mains frequency.
+        let on_pull = |hz: f64| order < 5.0 * hz / self.hz && coincides(2.0 * hz / self.hz, 0.0);
+        let hums = |hz: f64| {
+            let hum = self.envelopes.direct.peak(hz / self.hz, WANDER * hz / self.hz);
+            hum.is_some_and(|(_, ratio)| ratio > HUM) && coincides(hz / self.hz, 0.0)
+        };
+        // Nothing on the shaft is modulated by the cage.
+        let rival = if on_shaft && !(case.search.element == Element::Ball && case.has_sidebands()) {
             "a harmonic of the shaft"
-        } else if mate.is_some_and(|mate| order < 3.5 * mate && coincides(mate, speed_error)) {
+        } else if on_mate.is_some_and(|mate| order < 3.5 * mate) {
             "a harmonic of the mating gear's shaft"
-        } else if self.steady && MAGNETIC_PULL_HZ.into_iter().any(on_mains) {
+        } else if self.steady && MAINS_HZ.into_iter().any(on_pull) {
             "the magnetic pull of a mains-fed motor"
+        } else if case.band.filter.lines == Lines::Recurring && MAINS_HZ.into_iter().any(hums) {
+            "the harmonics of mains hum"
         } else if case.search.element == Element::Cage && !is_struck(case.comb, spectrum) {
             "a flawed ball that the cage carries through the load zone"
         } else {
@@ -216,14 +239,22 @@ impl<'a> Context<'a> {
             let is_modulation = is_cage
                 && (first.search.element == Element::Ball || other.depth < 0.5 * first.depth);
             if self.overlap(first, other) {
-                // One set of lines fits both elements: the nearer takes it if it is much nearer.
+                // One set of lines fits both elements: the nearer takes it if it is much nearer, and
+                // else the sidebands decide.
                 let miss = |case: &Case| (case.comb.order - case.search.expected).abs();
                 if miss(other) < miss(first) {
                     std::mem::swap(first, other);
                 }
                 let doubt = (self.shaft.error + 2.0 * WANDER) * first.comb.order;
                 if miss(other) < 2.0 * miss(first) + doubt {
-                    (first.finding, first.rival) = (Finding::Ambiguous, part(other.search.element));
+                    match other.fit().cmp(&first.fit()) {
+                        Ordering::Greater => std::mem::swap(first, other),
+                        Ordering::Less => {}
+                        Ordering::Equal => {
+                            first.finding = Finding::Ambiguous;
+                            first.rival = part(other.search.element);
+                        }
+                    }
                 }
             } else if !is_sideband && !is_modulation {
                 continue;
@@ -239,6 +270,7 @@ fn is_struck(comb: Comb, spectrum: &OrderSpectrum) -> bool {
     let depth = |harmonic: f64| spectrum.depth(harmonic * comb.order, harmonic * comb.half_width);
     comb.teeth(spectrum).all(|tooth| tooth.level.evidence >= SEEN)
         && depth(3.0).min(depth(4.0)) >= 0.5 * depth(1.0)
+        && depth(2.0) <= CARRIER * depth(1.0)
 }
 
 /// An element as a sentence names it.
@@ -252,9 +284,39 @@ pub(super) fn part(element: Element) -> &'static str {
 }
 
 impl Case<'_> {
-    fn by_seriousness(a: &Self, b: &Self) -> std::cmp::Ordering {
+    fn by_seriousness(a: &Self, b: &Self) -> Ordering {
         let weight = |case: &Self| case.depth * (case.score / case.threshold).min(1.0);
         b.finding.cmp(&a.finding).then(weight(b).total_cmp(&weight(a)))
+    }
+
+    /// Whether the first line has both the sidebands of a flaw that passes through the load zone.
+    fn has_sidebands(&self) -> bool {
+        let spectrum = &self.band.spectrum;
+        let least = SIDEBAND * spectrum.depth(self.comb.order, self.comb.half_width);
+        let sidebands = self.comb.teeth(spectrum).filter(|t| t.harmonic == 1 && t.sideband != 0);
+        // The cage slips too, so a sideband may be off its place.
+        let plain = |tooth: &Tooth| {
+            let near = spectrum.peak(tooth.order, SLIP * (tooth.order - self.comb.order).abs());
+            [tooth.order, near.map_or(tooth.order, |peak| peak.0)].into_iter().any(|order| {
+                spectrum.level(order, tooth.half_width).is_some_and(|l| l.evidence >= SEEN)
+                    && spectrum.depth(order, tooth.half_width) >= least
+            })
+        };
+        sidebands.filter(plain).count() == 2
+    }
+
+    /// How well the sidebands suit the element: it has those it should, needs none, or lacks them.
+    fn fit(&self) -> i8 {
+        match self.search.element {
+            Element::Outer | Element::Cage => 0,
+            Element::Inner | Element::Ball => {
+                if self.has_sidebands() {
+                    1
+                } else {
+                    -1
+                }
+            }
+        }
     }
 
     fn least_depth(&self, settings: &Settings) -> f64 {

@@ -165,7 +165,7 @@ pub struct GearEvidence {
     pub sideband_ratio: f64,
     /// The synchronous average over one turn, in the signal's unit.
     pub average: Vec<f64>,
-    /// The average without the mesh, its nearest sidebands and the low shaft harmonics.
+    /// The average without the mesh, its nearest sidebands, the low shaft harmonics and lone tones.
     pub residual: Vec<f64>,
     /// The kurtosis of the residual (FM4): about 3 for a sound gear.
     pub kurtosis: f64,

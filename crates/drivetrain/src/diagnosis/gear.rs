@@ -15,6 +15,9 @@ const MAX_TURNS: f64 = 400.0;
 const MESH_HARMONICS: usize = 4;
 /// Orders up to this come from unbalance, misalignment and looseness.
 const SHAFT_HARMONICS: usize = 10;
+/// An order is a tone if it has this many times the median amplitude of those in reach.
+const TONE: f64 = 5.0;
+const TONE_REACH: usize = 8;
 /// A mesh tone can be followed if it has this many times the power of the noise around it.
 const MESH_CLEARANCE: f64 = 4.0;
 /// A few leftover tones peak at three or four standard deviations; a damaged tooth far higher.
@@ -103,8 +106,15 @@ fn average(
     let shared =
         (2..teeth).find(|k| teeth.is_multiple_of(*k) && (k * other_teeth).is_multiple_of(teeth));
     let shared = shared.filter(|_| !other_teeth.is_multiple_of(teeth)).unwrap_or(teeth);
-    let is_regular =
-        |k: usize| k <= SHAFT_HARMONICS || (k + 1) % teeth <= 2 || k.is_multiple_of(shared);
+    let amplitudes: Vec<f64> = whole.iter().map(|bin| 2.0 * bin.norm()).collect();
+    // A blow spreads over many orders. One that stands alone is another gear's, a fan's or a motor's.
+    let is_tone = |k: usize| {
+        let near = &amplitudes[k.saturating_sub(TONE_REACH)..amplitudes.len().min(k + TONE_REACH)];
+        amplitudes[k] > TONE * stats::median(near)
+    };
+    let is_regular = |k: usize| {
+        k <= SHAFT_HARMONICS || (k + 1) % teeth <= 2 || k.is_multiple_of(shared) || is_tone(k)
+    };
     let residual = |bins: &[Complex64]| {
         let kept = |(k, &bin)| if is_regular(k) { Complex64::ZERO } else { bin };
         fft::inverse(bins.iter().enumerate().map(kept).collect(), len)
@@ -117,7 +127,7 @@ fn average(
     let magnitudes: Vec<f64> = residual.iter().map(|x| x.abs()).collect();
     let background = stats::median(&magnitudes) / 0.6745;
 
-    let amplitude = |k: usize| whole.get(k).map_or(0.0, |bin| 2.0 * bin.norm());
+    let amplitude = |k: usize| amplitudes.get(k).copied().unwrap_or(0.0);
     let mesh = (1..=MESH_HARMONICS).map(|h| h * teeth).filter(|&k| k < len / 2);
     let harmonics: Vec<f64> = mesh.clone().map(amplitude).collect();
     let sidebands = mesh.flat_map(|k| (1..=3).flat_map(move |j| [k - j, k + j])).map(amplitude);

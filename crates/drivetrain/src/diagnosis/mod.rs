@@ -162,7 +162,7 @@ impl<'a> Record<'a> {
             Envelopes::new(&self.samples, self.per_turn, &orders.unwrap_or_default(), &bands);
         let mut shaft = match self.tolerance {
             0.0 => Shaft::exact(1.0),
-            tolerance => Shaft::find(&envelopes, tolerance),
+            tolerance => Shaft::find(&envelopes, &orders.unwrap_or_default(), tolerance),
         };
         let on_gears = match gears {
             Some(pair) => self.examine_gears(pair, &mut shaft, settings, diagnosis)?,

@@ -6,6 +6,8 @@ use crate::Element;
 
 /// A band whose envelope varies this many times more than Gaussian noise's holds impacts.
 const IMPULSIVE: f64 = 5.0;
+/// Averaging leaves up to this share of one gear's blows in the average of the other.
+const LEAK: f64 = 0.25;
 
 /// What one analysis says.
 pub(super) struct Conclusion {
@@ -104,7 +106,8 @@ pub(super) fn on_gears(mesh: &MeshEvidence) -> Vec<Conclusion> {
     // Where one gear turns a whole number of times for each turn of the other, both averages show
     // the same tooth.
     let geared_evenly = own.teeth.max(mate.teeth).is_multiple_of(own.teeth.min(mate.teeth));
-    let damaged = gears.into_iter().filter(|(_, gear)| gear.impact >= gear.threshold);
+    let leaked = LEAK * gears[0].1.impact;
+    let damaged = gears.into_iter().filter(|(_, gear)| gear.impact >= gear.threshold.max(leaked));
     let conclusions = damaged.take(if geared_evenly { 1 } else { 2 }).map(|(verdict, gear)| {
         let which = if own.teeth == mate.teeth { "one of the gears" } else { "the gear" };
         let reason = format!(

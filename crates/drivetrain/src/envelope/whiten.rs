@@ -4,11 +4,13 @@ use dsp::{Complex64, stats};
 
 /// A bin this many times the median around it is a line: noise gets there once in 500.
 const LINE: f64 = 9.0;
-/// A line is a lone tone if most of this many blocks on either side have none half as tall.
-const TONE_REACH: usize = 3;
+/// A line is a lone tone if it is this many times taller than those of most blocks in reach.
+const LONE: f64 = 4.0;
+const TONE_REACH: usize = 2;
 /// The shape is taken over this share of the spectrum on either side, so that narrower resonances
 /// keep their weight.
 const SHAPE_REACH: f64 = 1.0 / 32.0;
+const MIN_SHAPE_REACH: usize = 3;
 /// No part is raised if its power is below this share of the strongest: it holds only rounding.
 const DYNAMIC_RANGE: f64 = 1e-10;
 
@@ -31,14 +33,15 @@ pub(super) fn whiten(bins: &mut [Complex64], spacing: usize, lines: Lines) {
     let limit_tones = |(block, recurring): (&mut [Complex64], f64)| {
         let sample = block.iter().step_by(block.len().div_ceil(256));
         let usual = stats::median(&sample.map(Complex64::norm_sqr).collect::<Vec<_>>());
-        let limit = match lines {
-            Lines::Removed => (LINE * usual).min(2.0 * recurring),
-            Lines::Recurring => 2.0 * recurring,
+        let tone = LONE * recurring;
+        let (limit, cut_to) = match lines {
+            Lines::Removed => (tone.min(LINE * usual), tone.min(usual)),
+            Lines::Recurring => (tone, recurring),
         };
         let mut total = 0.0;
         for bin in block.iter_mut() {
             if bin.norm_sqr() > limit {
-                *bin *= (usual.min(limit) / bin.norm_sqr()).sqrt();
+                *bin *= (cut_to / bin.norm_sqr()).sqrt();
             }
             total += bin.norm_sqr();
         }
@@ -46,7 +49,7 @@ pub(super) fn whiten(bins: &mut [Complex64], spacing: usize, lines: Lines) {
     };
     let powers: Vec<f64> = bins.chunks_mut(block).zip(recurring).map(limit_tones).collect();
 
-    let reach = TONE_REACH.max((SHAPE_REACH * powers.len() as f64) as usize);
+    let reach = MIN_SHAPE_REACH.max((SHAPE_REACH * powers.len() as f64) as usize);
     let shape = running_median(&powers, reach);
     let least = DYNAMIC_RANGE * stats::peak(&shape);
     for (block, power) in bins.chunks_mut(block).zip(shape) {

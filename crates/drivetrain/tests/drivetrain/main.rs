@@ -1,5 +1,9 @@
 //! Tests of the public interface.
 
+mod bearings;
 mod features;
+mod gears;
 mod kinematics;
+mod machines;
+mod real;
 mod rig;
