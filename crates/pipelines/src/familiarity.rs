@@ -8,21 +8,28 @@ use serde::{Deserialize, Serialize};
 
 use crate::features::Outline;
 use crate::folds::spread;
-use crate::{Features, Training};
+use crate::{Features, Part, Training};
 
 /// Training signals are remembered in runs of this many segments.
 pub(crate) const RUN: usize = 32;
-const MOST_RUNS: usize = 1024;
-/// How far apart in dB the spectra of one machine lie at neighbouring loads and speeds.
-const USUAL_REACH: f64 = 5.0;
-/// The reach grows to this multiple of the distance between training groups of one class.
+const MOST_RUNS: usize = 512;
+
+/// Two spectra of one machine differ by less than this share of their contrast. White noise has no
+/// contrast, and so matches nothing but itself.
+const CONTRAST_SHARE: f64 = 0.6;
+/// And by less than this many dB, however great their contrast.
+const MOST_DISTANCE: f64 = 6.5;
+/// Fine peaks are resonances, which stay put when the load changes. Where they correlate this well,
+/// the broad shapes may differ twice as much.
+const PEAK_CORRELATION: f64 = 0.35;
+/// Fine peaks stand out from this many bins on either side.
+const PEAK_REACH: usize = 6;
+/// They count for at most this many dB, so that no single tone decides.
+const PEAK_HEIGHT: f64 = 3.0;
+/// The limits widen to this multiple of the step between training groups of one class, up to double.
 const GROUP_MARGIN: f64 = 1.2;
-/// White noise lies at a spectrum's contrast from it, so a match must be nearer than this share.
-const CONTRAST_SHARE: f64 = 0.8;
-/// Two spectra may differ by this multiple of their sampling error.
-const ERROR_MARGIN: f64 = 1.5;
-/// And by this many dB, however flat and well measured they are.
-const LEAST_REACH: f64 = 0.5;
+/// Spectra are the same if they differ by this many dB plus this multiple of their sampling error.
+const BLUR: (f64, f64) = (0.5, 1.5);
 /// How far in dB the level may leave the training range: short of the 20 between g and m/s².
 const LEVEL_MARGIN: f64 = 12.0;
 
@@ -32,40 +39,64 @@ pub(crate) struct Familiarity {
     clean: Vec<Spectrum>,
     /// Those of the copies with added noise.
     noisy: Vec<Spectrum>,
-    /// How far from a known spectrum another may lie, in dB.
-    reach: f64,
+    /// The greatest [`Spectrum::strangeness`] that passes.
+    limit: f64,
 }
 
 /// The mean outline of some segments.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Spectrum {
-    /// In dB about `level`.
-    shape: Outline,
+    /// Bands of three bins, in dB about `level`.
+    shape: [f32; 32],
+    /// Each bin against its surroundings.
+    peaks: Vec<f64>,
     level: f64,
-    /// The variance of each band that comes from having few segments.
+    /// The variance of each band that comes from having few samples.
     error: f64,
 }
 
 impl Spectrum {
     fn new(outlines: &[Outline], segment: usize) -> Self {
         let count = outlines.len() as f64;
-        let mean = |band: usize| outlines.iter().map(|o| f64::from(o[band])).sum::<f64>() / count;
-        let levels: [f64; 32] = std::array::from_fn(mean);
-        let level = stats::mean(&levels);
-        // The level of noise in a band scatters by 4.34 dB over the root of its bandwidth × time,
-        // and a band is 1/80 of the sample rate. The windows waste about a third of that.
-        let error = 4.34f64.powi(2) * 120.0 / (count * segment as f64);
-        Self { shape: levels.map(|band| (band - level) as f32), level, error }
+        let mean = |bin: usize| outlines.iter().map(|o| f64::from(o[bin])).sum::<f64>() / count;
+        let bins: Vec<f64> = (0..outlines[0].len()).map(mean).collect();
+        let level = stats::mean(&bins);
+        let peak = |bin: usize| {
+            let around =
+                &bins[bin.saturating_sub(PEAK_REACH)..bins.len().min(bin + PEAK_REACH + 1)];
+            (bins[bin] - stats::mean(around)).clamp(-PEAK_HEIGHT, PEAK_HEIGHT)
+        };
+        Self {
+            shape: std::array::from_fn(|band| (stats::mean(&bins[3 * band..][..3]) - level) as f32),
+            peaks: (0..bins.len()).map(peak).collect(),
+            level,
+            // The level of noise scatters by 4.34 dB over the root of its bandwidth × time. A band
+            // is 1/85 of the sample rate, of which the windows waste about a third.
+            error: 4.34f64.powi(2) * 128.0 / (count * segment as f64),
+        }
     }
 
     /// The RMS difference in dB.
-    fn distance(&self, shape: &Outline) -> f64 {
+    fn distance(&self, shape: &[f32; 32]) -> f64 {
         let squares = self.shape.iter().zip(shape).map(|(a, b)| (a - b).powi(2));
         f64::from(squares.sum::<f32>() / shape.len() as f32).sqrt()
     }
 
+    /// The distance from white noise.
     fn contrast(&self) -> f64 {
-        self.distance(&Outline::default())
+        self.distance(&[0.0; 32])
+    }
+
+    /// The distance as a multiple of what one machine's spectra keep within.
+    fn strangeness(&self, other: &Self) -> f64 {
+        let same_peaks = stats::correlation(&self.peaks, &other.peaks) > PEAK_CORRELATION;
+        let share = if same_peaks { 2.0 * CONTRAST_SHARE } else { CONTRAST_SHARE };
+        let reach = share * (self.contrast() * other.contrast()).sqrt();
+        self.distance(&other.shape) / reach.clamp(f64::EPSILON, MOST_DISTANCE)
+    }
+
+    fn is_same_as(&self, other: &Self) -> bool {
+        self.distance(&other.shape) <= BLUR.0 + BLUR.1 * (self.error + other.error).sqrt()
     }
 }
 
@@ -81,34 +112,36 @@ impl Familiarity {
             noisy.extend((1..features.versions).map(of));
         }
         // Where training spans several bearings or speeds, one more such step is to be expected.
-        let to_other_group = |(run, spectrum): (&crate::Part, &Spectrum)| {
+        let to_other_group = |(run, spectrum): (&Part, &Spectrum)| {
             let others = runs.iter().zip(&clean);
             let others =
                 others.filter(|(other, _)| other.class == run.class && other.group != run.group);
-            others.map(|(_, other)| other.distance(&spectrum.shape)).reduce(f64::min)
+            let step =
+                |other| if spectrum.is_same_as(other) { 0.0 } else { spectrum.strangeness(other) };
+            others.map(|(_, other)| step(other)).reduce(f64::min)
         };
         let steps: Vec<f64> = runs.iter().zip(&clean).filter_map(to_other_group).collect();
         let step = if steps.is_empty() { 0.0 } else { stats::quantile(&steps, 0.9) };
-        Self { clean, noisy, reach: USUAL_REACH.max(GROUP_MARGIN * step) }
+        Self { clean, noisy, limit: (GROUP_MARGIN * step).clamp(1.0, 2.0) }
     }
 
     /// Why a signal is unlike the training data, if it is.
     pub fn objection(&self, features: &Features, segment: usize, by_level: bool) -> Option<String> {
         let spectrum = Spectrum::new(&features.outlines(0..features.segments(), 0), segment);
-        let reach = |known: &Spectrum| self.reach.min(CONTRAST_SHARE * known.contrast());
-        let blur =
-            |known: &Spectrum| LEAST_REACH + ERROR_MARGIN * (known.error + spectrum.error).sqrt();
-        let distance = |known: &Spectrum| known.distance(&spectrum.shape);
-        // Noisy copies get no allowance for sampling: it would let in the noise alone.
-        if !(self.clean.iter().any(|known| distance(known) <= reach(known).max(blur(known)))
-            || self.noisy.iter().any(|known| distance(known) <= reach(known)))
+        let is_near = |known| spectrum.strangeness(known) <= self.limit;
+        let flat = Spectrum { shape: [0.0; 32], error: 0.0, ..spectrum.clone() };
+        let is_white = spectrum.is_same_as(&flat);
+        let known = || self.clean.iter().chain(&self.noisy);
+        if !(self.clean.iter().any(|known| spectrum.is_same_as(known))
+            || !is_white && known().any(is_near))
         {
-            let nearest = self.clean.iter().map(distance).fold(f64::INFINITY, f64::min);
+            let distances = self.clean.iter().map(|known| known.distance(&spectrum.shape));
+            let nearest = distances.fold(f64::INFINITY, f64::min);
             return Some(format!(
                 "Its spectrum is unlike every training recording's ({nearest:.1} dB from the nearest)."
             ));
         }
-        let levels = || self.clean.iter().chain(&self.noisy).map(|known| known.level);
+        let levels = || known().map(|known| known.level);
         let (least, most) = (levels().fold(f64::MAX, f64::min), levels().fold(f64::MIN, f64::max));
         let excess = spectrum.level - spectrum.level.clamp(least, most);
         (by_level && excess.abs() > LEVEL_MARGIN).then(|| {
@@ -120,7 +153,7 @@ impl Familiarity {
     pub fn is_sound(&self) -> bool {
         let finite = |known: &Spectrum| (known.contrast() + known.level + known.error).is_finite();
         !self.clean.is_empty()
-            && self.reach.is_finite()
+            && self.limit.is_finite()
             && self.clean.iter().chain(&self.noisy).all(finite)
     }
 }

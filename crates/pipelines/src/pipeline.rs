@@ -16,7 +16,7 @@ pub const PRESETS: [(&str, &str); 3] = [
     ("emd-lpp-bpnn-svm", include_str!("../presets/emd-lpp-bpnn-svm.toml")),
 ];
 
-pub(crate) const SEGMENT_SAMPLES: RangeInclusive<usize> = 128..=1 << 22;
+pub(crate) const SEGMENT_SAMPLES: RangeInclusive<usize> = 256..=1 << 22;
 const MOST_FILE_BYTES: u64 = 1 << 16;
 
 /// A choice for each stage. `docs/pipelines.md` describes the TOML form.

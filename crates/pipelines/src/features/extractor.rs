@@ -10,7 +10,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 
 use super::block::Segment;
-use super::{BandEnergies, Block, Failure, Features, Framing, ImfCount, band_levels};
+use super::{Block, Failure, Features, Framing, ImfCount, bands::outline};
 use crate::familiarity::RUN;
 use crate::progress::advance;
 use crate::{Dataset, Error, Member, Part, Pipeline, Progress, Result, Signal};
@@ -204,14 +204,12 @@ impl Extractor {
         }
         let segment = Segment { samples, modes, rate: self.framing.rate, machine: machine(signal) };
         self.blocks().iter().try_for_each(|block| block.append(&segment, &mut rows.values))?;
-        let levels = band_levels(samples, &BandEnergies::default())?;
-        rows.outlines.push(std::array::from_fn(|band| levels[band] as f32));
-        match rows.values.iter().chain(&levels).all(|value| value.is_finite()) {
-            true => Ok(()),
-            false => {
-                Err("the samples are so large that a feature overflows; scale them down".into())
-            }
+        let outline = outline(samples)?;
+        if !(rows.values.iter().sum::<f64>() + f64::from(outline.iter().sum::<f32>())).is_finite() {
+            return Err("the samples are so large that a feature overflows; scale them down".into());
         }
+        rows.outlines.push(outline);
+        Ok(())
     }
 
     fn noisy(&self, clean: &[f64], noise: Noise, segment: usize, copy: usize) -> Vec<f64> {
