@@ -4,7 +4,7 @@
 mod tests;
 
 use crate::noise::{Noise, deviation};
-use crate::sift::{Sifter, add_scaled};
+use crate::sift::Sifter;
 use crate::{Error, Settings};
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
@@ -19,35 +19,24 @@ pub struct Scratch {
     sifter: Sifter,
     /// What is left of the signal plus the noise, and of the signal minus it.
     members: [Vec<f64>; 2],
-    /// The noise at first, then the sum of both members' IMFs.
-    pair_sum: Vec<f64>,
+    noise: Vec<f64>,
 }
 
 impl Scratch {
     /// Its size at most, in signal lengths.
     pub(crate) const ROWS: usize = 7;
 
-    /// Turns the noise in `pair_sum` into the two members.
     fn start_members(&mut self, signal: &[f64], level: f64) {
         for (member, level) in self.members.iter_mut().zip([level, -level]) {
             member.clear();
-            member.extend(
-                signal.iter().zip(&self.pair_sum).map(|(value, noise)| value + level * noise),
-            );
+            member
+                .extend(signal.iter().zip(&self.noise).map(|(value, noise)| value + level * noise));
         }
     }
 
-    /// Takes the next IMF from both members into `pair_sum`, and says whether either had one.
+    /// Takes the next IMF from both members, and says whether either had one.
     fn take_imfs(&mut self) -> bool {
-        self.pair_sum.fill(0.0);
-        let mut found = false;
-        for member in &mut self.members {
-            if let Some(imf) = self.sifter.take_imf(member) {
-                add_scaled(&mut self.pair_sum, 1.0, imf);
-                found = true;
-            }
-        }
-        found
+        self.members.each_mut().map(|member| self.sifter.take_imf(member).is_some()).contains(&true)
     }
 }
 
@@ -69,7 +58,7 @@ impl<'a> Ensemble<'a> {
     ) -> Self {
         for scratch in scratches.iter_mut() {
             scratch.sifter.prepare(settings, samples);
-            scratch.pair_sum.resize(samples, 0.0);
+            scratch.noise.resize(samples, 0.0);
         }
         Self { settings, noise, scratches, watch }
     }
@@ -86,28 +75,31 @@ impl<'a> Ensemble<'a> {
         Ok(count)
     }
 
-    pub(crate) fn eemd(&mut self, signal: &[f64], imfs: &mut [f64]) -> Result<usize, Error> {
+    pub(crate) fn eemd(&mut self, signal: &mut [f64], imfs: &mut [f64]) -> Result<usize, Error> {
         let (settings, noise, pairs) = (self.settings, self.noise, self.settings.pairs());
         let level = settings.noise * deviation(signal);
         let means: Vec<_> =
             imfs.chunks_exact_mut(signal.len()).map(|row| OrderedMean::new(row, pairs)).collect();
         let real = AtomicUsize::new(0);
         self.for_each_pair(0, 1, |pair, scratch| {
-            let Scratch { sifter, pair_sum, .. } = scratch;
-            noise.fill(settings.method, pair, 0, &mut Vec::new(), sifter, pair_sum);
+            let Scratch { sifter, noise: own_noise, .. } = scratch;
+            noise.fill(settings.method, pair, 0, &mut Vec::new(), sifter, own_noise);
             scratch.start_members(signal, level);
             for (index, mean) in means.iter().enumerate() {
                 if scratch.take_imfs() {
                     real.fetch_max(index + 1, Relaxed);
                 }
-                mean.add(pair, &scratch.pair_sum);
+                mean.add(pair, &scratch.members);
             }
         })?;
-        Ok(real.into_inner())
+        let real = real.into_inner();
+        let (found, missing) = imfs.split_at_mut(real * signal.len());
+        found.chunks_exact_mut(signal.len()).for_each(|row| residue_to_imf(signal, row));
+        missing.fill(0.0);
+        Ok(real)
     }
 
-    /// CEEMDAN and ICEEMDAN. The noise cancels in pairs, so ICEEMDAN's "residue minus the mean of
-    /// the local means" is the mean of the first IMFs too, and the two differ only in their noise.
+    /// CEEMDAN and ICEEMDAN, which differ only in their noise once that cancels in pairs.
     pub(crate) fn staged(&mut self, signal: &mut [f64], imfs: &mut [f64]) -> Result<usize, Error> {
         let (settings, noise, pairs) = (self.settings, self.noise, self.settings.pairs());
         let stages = imfs.len() / signal.len();
@@ -119,20 +111,20 @@ impl<'a> Ensemble<'a> {
             let level = settings.noise * deviation(signal);
             let mean = OrderedMean::new(imf, pairs);
             self.for_each_pair(stage, stages, |pair, scratch| {
-                let Scratch { sifter, pair_sum, .. } = scratch;
+                let Scratch { sifter, noise: own_noise, .. } = scratch;
                 noise.fill(
                     settings.method,
                     pair,
                     stage,
                     &mut lock(&unsifted[pair]),
                     sifter,
-                    pair_sum,
+                    own_noise,
                 );
                 scratch.start_members(signal, level);
                 scratch.take_imfs();
-                mean.add(pair, &scratch.pair_sum);
+                mean.add(pair, &scratch.members);
             })?;
-            add_scaled(signal, -1.0, imf);
+            residue_to_imf(signal, imf);
         }
         Ok(stages)
     }
@@ -170,8 +162,16 @@ impl<'a> Ensemble<'a> {
     }
 }
 
-/// A mean to which the pairs add in turn, so that its rounding is the same on any number of
-/// threads, without a partial sum for each. Threads fall into step, and then seldom wait.
+/// The noise cancels in pairs, so the mean IMF is what the mean residue has lost. `row` comes with
+/// the next mean residue and leaves with that IMF.
+fn residue_to_imf(residue: &mut [f64], row: &mut [f64]) {
+    for (residue, value) in residue.iter_mut().zip(row) {
+        (*residue, *value) = (*value, *residue - *value);
+    }
+}
+
+/// A mean to which the pairs add their residues in turn, so that its rounding is the same on any
+/// number of threads, without a partial sum for each. Threads fall into step, and then seldom wait.
 struct OrderedMean<'a> {
     mean: Mutex<&'a mut [f64]>,
     turn: AtomicUsize,
@@ -183,11 +183,13 @@ impl<'a> OrderedMean<'a> {
         Self { mean: Mutex::new(zeros), turn: AtomicUsize::new(0), weight: 0.5 / pairs as f64 }
     }
 
-    fn add(&self, pair: usize, pair_sum: &[f64]) {
+    fn add(&self, pair: usize, [plus, minus]: &[Vec<f64>; 2]) {
         while self.turn.load(Acquire) != pair {
             std::thread::yield_now();
         }
-        add_scaled(&mut lock(&self.mean), self.weight, pair_sum);
+        for ((mean, plus), minus) in lock(&self.mean).iter_mut().zip(plus).zip(minus) {
+            *mean += self.weight * (plus + minus);
+        }
         self.turn.store(pair + 1, Release);
     }
 }

@@ -95,7 +95,7 @@ impl Sifter {
         }
         dispatch!(self.level, simd => self.sift(simd));
         let imf = &self.mode[..self.samples];
-        add_scaled(signal, -1.0, imf);
+        dispatch!(self.level, _ => signal.iter_mut().zip(imf).for_each(|(rest, value)| *rest -= value));
         Some(imf)
     }
 
@@ -182,13 +182,4 @@ fn relative_change(before: &[f64], after: &[f64]) -> f64 {
         }
     }
     change.iter().sum::<f64>() / energy.iter().sum::<f64>()
-}
-
-/// `sum += factor * term`.
-pub(crate) fn add_scaled(sum: &mut [f64], factor: f64, term: &[f64]) {
-    dispatch!(Level::new(), _ => {
-        for (sum, term) in sum.iter_mut().zip(term) {
-            *sum += factor * term;
-        }
-    });
 }

@@ -1,7 +1,7 @@
 //! Not-a-knot cubic splines through the knots, and their sum as one piecewise cubic.
 //!
-//! The unknowns are the slopes at the knots. With each equation divided by the widths of its two
-//! intervals the system is symmetric and positive definite, the not-a-knot rows included.
+//! The unknowns are the slopes at the knots. With each equation divided by twice the widths of its
+//! two intervals the system is symmetric and positive definite, the not-a-knot rows included.
 
 use super::knots::position_of;
 use super::lanes::{Aligned, BLOCK, load, one_before, store};
@@ -53,6 +53,7 @@ impl Envelopes {
         self.set_inner_rows(simd, values, count);
         self.set_end_rows(count);
         tridiagonal::solve(simd, &mut self.rows, count);
+        self.set_cubics(simd, count);
         self.sum_cubics(simd, values, count);
         &self.pieces
     }
@@ -118,43 +119,48 @@ impl Envelopes {
         }
     }
 
+    /// Gives each knot the cubic of its own envelope, but for the constant.
+    #[inline(always)]
+    fn set_cubics<S: Simd>(&mut self, simd: S, count: usize) {
+        let [_, _, c1, c2, c3] = self.pieces.columns_mut();
+        for (block, rows) in self.rows[..=count.div_ceil(BLOCK)].windows(2).enumerate() {
+            let k = BLOCK * block % Pieces::MOST;
+            let (secant, inverse) = (load(simd, c2, k), load(simd, c3, k));
+            let slope = f64x8::load_array(simd, rows[0].value);
+            let end_slope = slope.slide::<2>(f64x8::load_array(simd, rows[1].value));
+            let excess = secant.mul_add(-2.0, slope) + end_slope;
+            store(slope, c1, k);
+            store((secant - slope - excess) * inverse, c2, k);
+            store(excess * (inverse * inverse), c3, k);
+        }
+    }
+
     /// Adds to the cubic that starts at each knot the other envelope's, which started one earlier.
     #[inline(always)]
     fn sum_cubics<S: Simd>(&mut self, simd: S, y: &[f64], count: usize) {
-        let (width, blocks) = (S::f64s::LEN, count.div_ceil(BLOCK));
+        let width = S::f64s::LEN;
         let [x, c0, c1, c2, c3] = self.pieces.columns_mut();
         let mut last = [S::f64s::splat(simd, 0.0); 5];
-        for ((block, rows), y) in
-            self.rows[..=blocks].windows(2).enumerate().zip(y.as_chunks::<BLOCK>().0)
-        {
-            let slopes = f64x8::load_array(simd, rows[0].value);
-            let end_slopes = slopes.slide::<2>(f64x8::load_array(simd, rows[1].value));
-            for part in 0..BLOCK / width {
-                let (lanes, k) =
-                    (part * width..(part + 1) * width, BLOCK * block % Pieces::MOST + part * width);
-                let start = S::f64s::from_slice(simd, &x[k..k + width]);
-                let secant = S::f64s::from_slice(simd, &c2[k..k + width]);
-                let inverse = S::f64s::from_slice(simd, &c3[k..k + width]);
-                let value = S::f64s::from_slice(simd, &y[lanes.clone()]);
-                let slope = S::f64s::from_slice(simd, &slopes.as_slice()[lanes.clone()]);
-                let end_slope = S::f64s::from_slice(simd, &end_slopes.as_slice()[lanes]);
-                let excess = secant.mul_add(-2.0, slope + end_slope);
-                let (square, cube) =
-                    ((secant - slope - excess) * inverse, excess * (inverse * inverse));
+        for (vector, y) in y.chunks_exact(width).take(count.div_ceil(width)).enumerate() {
+            let k = width * vector % Pieces::MOST;
+            let start = S::f64s::from_slice(simd, &x[k..k + width]);
+            let value = S::f64s::from_slice(simd, y);
+            let slope = S::f64s::from_slice(simd, &c1[k..k + width]);
+            let square = S::f64s::from_slice(simd, &c2[k..k + width]);
+            let cube = S::f64s::from_slice(simd, &c3[k..k + width]);
 
-                let shift = start - one_before::<S>(last[0], start);
-                let (a0, a1) = (one_before::<S>(last[1], value), one_before::<S>(last[2], slope));
-                let (a2, a3) = (one_before::<S>(last[3], square), one_before::<S>(last[4], cube));
-                // Horner's scheme three times over moves the other cubic's origin here.
-                let b2 = a3.mul_add(shift, a2);
-                let b1 = b2.mul_add(shift, a1);
-                let d2 = a3.mul_add(shift, b2);
-                b1.mul_add(shift, a0 + value).store_slice(&mut c0[k..k + width]);
-                (d2.mul_add(shift, b1) + slope).store_slice(&mut c1[k..k + width]);
-                a3.mul_add(shift, d2 + square).store_slice(&mut c2[k..k + width]);
-                (a3 + cube).store_slice(&mut c3[k..k + width]);
-                last = [start, value, slope, square, cube];
-            }
+            let shift = start - one_before::<S>(last[0], start);
+            let (a0, a1) = (one_before::<S>(last[1], value), one_before::<S>(last[2], slope));
+            let (a2, a3) = (one_before::<S>(last[3], square), one_before::<S>(last[4], cube));
+            // Horner's scheme three times over moves the other cubic's origin here.
+            let b2 = a3.mul_add(shift, a2);
+            let b1 = b2.mul_add(shift, a1);
+            let d2 = a3.mul_add(shift, b2);
+            b1.mul_add(shift, a0 + value).store_slice(&mut c0[k..k + width]);
+            d2.mul_add(shift, b1 + slope).store_slice(&mut c1[k..k + width]);
+            a3.mul_add(shift, d2 + square).store_slice(&mut c2[k..k + width]);
+            (a3 + cube).store_slice(&mut c3[k..k + width]);
+            last = [start, value, slope, square, cube];
         }
     }
 }
