@@ -5,9 +5,10 @@ use std::io::{self, Read};
 
 use zip::ZipArchive;
 
-use crate::arrays::{Arrays, ensure_few};
+use crate::arrays::ensure_few;
 use crate::format::unsupported;
 use crate::select::Source;
+use crate::variables::Variables;
 use crate::{Error, Result, limits, npy, xlsx};
 
 pub(crate) fn open(file: &File) -> Result<Box<dyn Source + '_>> {
@@ -21,7 +22,7 @@ pub(crate) fn open(file: &File) -> Result<Box<dyn Source + '_>> {
     };
     if parts.iter().any(|(name, _)| name.ends_with(".npy")) {
         parts.iter().try_for_each(|&(_, size)| ensure_small(size))?;
-        return Ok(Box::new(Arrays::new(npy::archived(zip)?)?));
+        return Ok(Box::new(Variables::new(npy::archived(zip)?)?));
     }
     if !parts.iter().any(|(name, _)| name.ends_with("workbook.xml")) {
         return Err(unsupported("a ZIP archive other than NPZ or xlsx"));

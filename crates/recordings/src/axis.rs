@@ -13,7 +13,7 @@ const LOWEST_UNITLESS_RATE: f64 = 99.9;
 
 const TIME_NAMES: &str = "time times timestamp timestamps datetime elapsed elapsedtime reltime \
     relativetime xtime xvalue timeaxis timevector zeit temps tiempo tempo tijd 时间 時間";
-const INDEX_NAMES: &str = "index idx i n no nr id row sample samples sampleno samplenumber \
+const INDEX_NAMES: &str = "index idx i n no nr id row record sample samples sampleno samplenumber \
     sampleindex sequence seq point count counter unnamed0 序号";
 const FREQUENCY_NAMES: &str = "f freq freqs frequency frequencies xfrequency frequenz 频率";
 
@@ -28,6 +28,8 @@ pub(crate) enum Axis {
 impl Axis {
     /// The axis that a column is, if any. One with no name can be an axis only if it `leads`.
     pub fn of(name: &str, unit: Option<&str>, head: &[f64], leads: bool) -> Option<Self> {
+        let last_word = name.rsplit(|c: char| !c.is_alphanumeric()).find(|word| !word.is_empty());
+        let last_word = squeezed(last_word.unwrap_or_default());
         let (name, unit) = (squeezed(name), unit.map(squeezed).unwrap_or_default());
         let (&first, &last) = (head.first()?, head.last()?);
         let rises = head.is_sorted() && last > first;
@@ -44,10 +46,16 @@ impl Axis {
         let mostly_rises =
             head.windows(2).filter(|pair| pair[1] < pair[0]).count() * 8 < head.len();
 
-        if is_named(TIME_NAMES, seconds_in) && mostly_rises
+        let only_falls = head.len() > 16 && head.is_sorted_by(|a, b| a > b);
+        let hints_at_time = name.contains("time")
+            || is_among(name.trim_end_matches(|c: char| c.is_ascii_digit()), "t ts tt tout tvec");
+
+        if is_named(TIME_NAMES, seconds_in) && (mostly_rises || only_falls)
             || rises && (name == "t" || seconds.is_some())
         {
-            Some(Self::Time(seconds.or_else(|| epoch_unit(first))))
+            Some(Self::Time(seconds.or_else(|| epoch_unit(head))))
+        } else if hints_at_time && rises && is_mostly_even(head) {
+            Some(Self::Time(seconds_in(&last_word).or_else(|| epoch_unit(head))))
         } else if rises
             && (is_named(FREQUENCY_NAMES, hertz_in) || anonymous && hertz_in(&unit).is_some())
             && (leads || first == 0.0)
@@ -57,7 +65,7 @@ impl Axis {
         } else if counts && (anonymous || is_among(&name, INDEX_NAMES)) {
             Some(Self::Index)
         } else if anonymous && unit.is_empty() && rises && is_mostly_even(head) {
-            Some(Self::Time(epoch_unit(first)))
+            Some(Self::Time(epoch_unit(head)))
         } else {
             None
         }
@@ -77,9 +85,14 @@ impl Axis {
     }
 }
 
-/// The unit of a Unix time between 2001 and 2096, which its size gives away.
-fn epoch_unit(stamp: f64) -> Option<f64> {
-    [1.0, 1e-3, 1e-6, 1e-9].into_iter().find(|unit| (1e9..4e9).contains(&(stamp * unit)))
+/// The unit of a Unix time or a spreadsheet's date in this century, which its size gives away.
+fn epoch_unit(stamps: &[f64]) -> Option<f64> {
+    let (&first, &last) = (stamps.first()?, stamps.last()?);
+    // The same numbers are seconds since midnight, unless that makes a rate of megahertz.
+    if (36_526.0..73_050.0).contains(&first) && last - first < 5e-7 * stamps.len() as f64 {
+        return Some(86_400.0);
+    }
+    [1.0, 1e-3, 1e-6, 1e-9].into_iter().find(|unit| (1e9..4e9).contains(&(first * unit)))
 }
 
 /// Whether rising values keep a steady pace, apart from rounding and the odd gap.

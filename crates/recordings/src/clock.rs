@@ -8,6 +8,8 @@ use crate::{Error, ErrorKind};
 /// How many steps on each side a long step is compared with.
 const SIDE: usize = 128;
 const WINDOW: usize = 16 * SIDE;
+/// More samples than this under one stamp are a packet, and not a repeated row.
+const MOST_REPEATS: usize = 8;
 const DAY: f64 = 86_400.0;
 
 /// The first sample with a new stamp.
@@ -103,6 +105,13 @@ impl Clock {
         let steps: Vec<f64> = ticks.windows(2).map(|pair| pair[1].time - pair[0].time).collect();
         let (shortest, longest) =
             steps.iter().fold((f64::INFINITY, 0.0_f64), |(lo, hi), &s| (lo.min(s), hi.max(s)));
+        let is_repeat = |&i: &usize| {
+            (2..=MOST_REPEATS).contains(&(ticks[i + 1].sample - ticks[i].sample))
+                && !is_last_digit(steps[i], ticks[i].time)
+        };
+        if let Some(i) = (self.checked..end).find(is_repeat) {
+            return Err(self.uneven(ticks[i].place + 1, "repeats a time"));
+        }
         let mut first_rounded = None;
         for i in (self.checked..end).filter(|&i| steps[i] > 1.5 * shortest) {
             let (from, to) = (i.saturating_sub(SIDE), steps.len().min(i + 1 + SIDE));
@@ -115,7 +124,10 @@ impl Clock {
             let near = &steps[from..to];
             let recurs = near.iter().filter(|&&step| step > 0.75 * steps[i]).nth(2).is_some();
             let is_double = |side: &[f64]| side.iter().all(|step| steps[i] <= 2.1 * step);
-            if !(recurs && (is_double(&steps[from..i]) || is_double(&steps[i..to]))) {
+            let is_rounded = recurs
+                && (is_double(&steps[from..i]) || is_double(&steps[i..to]))
+                && is_last_digit(steps[i] / 2.0, ticks[i].time);
+            if !is_rounded {
                 let usual = roundest(steps[i] / shortest, 0.01);
                 let cause = format!("has a gap: this step is {usual} times the shortest");
                 return Err(self.uneven(ticks[i + 1].place, &cause));
@@ -131,14 +143,17 @@ impl Clock {
         let period = span / (last.sample - first.sample) as f64;
         // Rounding never adds up, so steps excused as rounding get no room for drift.
         let allowed = longest + if first_rounded.is_some() { 0.0 } else { 0.01 * span };
+        let (mut farthest, mut place) = (0.0, first.place);
         for tick in between {
             let off = (tick.time - first.time - period * (tick.sample - first.sample) as f64).abs();
-            if off > allowed {
-                let place = first_rounded.unwrap_or(tick.place);
-                return Err(self.uneven(place, "has gaps or changes its pace"));
+            if off > farthest {
+                (farthest, place) = (off, tick.place);
             }
-            self.scatter = self.scatter.max(off);
         }
+        if farthest > allowed {
+            return Err(self.uneven(first_rounded.unwrap_or(place), "has gaps or changes its pace"));
+        }
+        self.scatter = self.scatter.max(farthest);
         Ok(())
     }
 
@@ -149,6 +164,14 @@ impl Clock {
         Error::new(ErrorKind::Damaged, format_args!("the time column {cause}"), remedy)
             .at(format_args!("{} {place}", self.place_name))
     }
+}
+
+/// Whether a step can be one in the last place of a stamp, in decimal or in single precision.
+/// Only then does rounding explain steps that repeat or double.
+fn is_last_digit(step: f64, time: f64) -> bool {
+    let power = 10_f64.powf(step.log10().round());
+    (step - power).abs() <= 0.01 * power + time.abs() * f64::EPSILON
+        || time.abs() < 1e6 && step <= 2.0 * time.abs() * f64::from(f32::EPSILON)
 }
 
 /// The number with the fewest digits within a relative `doubt` of `value`.

@@ -9,18 +9,26 @@ pub(crate) enum Fact {
     Rpm(f64),
 }
 
-// A bare `rate` or `frequency` is left out: it is as often the shaft's.
+// A bare `frequency` is left out: it is as often the shaft's or an analyser's span.
 const RATE_KEYS: &str = "fs sr srate fsamp fsample sfreq samprate sampfreq samplerate samplingrate \
     samplefreq samplingfreq samplefrequency samplingfrequency samplespersecond scanrate framerate \
-    acquisitionrate abtastrate abtastfrequenz 采样率 采样频率";
+    acquisitionrate sampling sampledat odr outputdatarate abtastrate abtastfrequenz 采样率 采样频率";
 const STEP_KEYS: &str = "dt deltat deltax timestep increment xincrement wfincrement xaxisstep \
     sampleinterval samplinginterval sampleperiod samplingperiod tinterval 采样间隔";
+/// Words before a key that leave it about the signal, as `tacho` would not.
+const OWNERS: &str = "adc daq data acc accel accelerometer sensor signal vibration actual";
+/// No shaft turns this many times a second, so that a bare `rate` from here up is the sample rate.
+const FASTEST_SHAFT: f64 = 1000.0;
 const NOT_THE_SPEED: [&str; 9] =
     ["max", "min", "rated", "limit", "range", "step", "std", "tol", "channel"];
 
-/// Lower-case letters and digits only, so that spellings of one name compare equal.
+/// Lower-case letters and digits only, so that spellings of one name compare equal. A byte that
+/// is not UTF-8 stays, or else a `µs` from an old code page would pass for `s`.
 pub(crate) fn squeezed(name: &str) -> String {
-    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    name.chars()
+        .filter(|&c| c.is_alphanumeric() || c == char::REPLACEMENT_CHARACTER)
+        .flat_map(char::to_lowercase)
+        .collect()
 }
 
 pub(crate) fn is_among(word: &str, words: &str) -> bool {
@@ -37,9 +45,11 @@ pub(crate) fn seconds_in(unit: &str) -> Option<f64> {
     [
         ("s sec secs second seconds sek sekunden 秒", 1.0),
         ("ms msec millis millisecond milliseconds 毫秒", 1e-3),
-        ("us µs μs usec micros microsecond microseconds", 1e-6),
+        ("us µs μs \u{FFFD}s usec micros microsecond microseconds", 1e-6),
         ("ns nsec nanos nanosecond nanoseconds", 1e-9),
         ("min minutes", 60.0),
+        ("h hr hours", 3600.0),
+        ("days", 86_400.0),
     ]
     .into_iter()
     .find_map(|(names, seconds)| is_among(unit, names).then_some(seconds))
@@ -66,17 +76,25 @@ impl Fact {
     pub fn new(key: &str, value: f64, unit: &str) -> Option<Self> {
         let (key, unit) = (squeezed(key), squeezed(unit));
         let scale = |keys, size_of: fn(&str) -> Option<f64>| {
-            endings(&key, keys).find_map(|ending| match (ending, unit.as_str()) {
-                ("", "") => Some(1.0),
-                ("", unit) => size_of(unit),
-                (ending, _) => size_of(ending.strip_prefix("in").unwrap_or(ending)),
+            let bare = endings(&key, OWNERS)
+                .filter(|rest| rest.starts_with("sampl"))
+                .chain([key.as_str()]);
+            bare.flat_map(|key| endings(key, keys)).find_map(|ending| {
+                match (ending, unit.as_str()) {
+                    ("", "") => Some(1.0),
+                    ("", unit) => size_of(unit),
+                    (ending, _) => size_of(ending.strip_prefix("in").unwrap_or(ending)),
+                }
             })
         };
+        let bare_rate = || scale("rate", hertz_in).filter(|hertz| value * hertz >= FASTEST_SHAFT);
+        // `Ts` is the sample time of control engineers, but `ts` may be a time stamp.
+        let bare_step = || scale("ts", seconds_in).filter(|seconds| value * seconds <= 0.01);
         if !(value > 0.0 && value < 1e12) {
             None
-        } else if let Some(hertz) = scale(RATE_KEYS, hertz_in) {
+        } else if let Some(hertz) = scale(RATE_KEYS, hertz_in).or_else(bare_rate) {
             Some(Self::Rate(roundest(value * hertz, 1e-14)))
-        } else if let Some(seconds) = scale(STEP_KEYS, seconds_in) {
+        } else if let Some(seconds) = scale(STEP_KEYS, seconds_in).or_else(bare_step) {
             rate_of_step(value * seconds).map(Self::Rate)
         } else {
             let says_rpm = key.contains("rpm") || is_among(&unit, "rpm rmin revmin");

@@ -5,8 +5,8 @@ use std::io::{Read, Seek};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
-use crate::arrays::Arrays;
 use crate::select::{Column, Source};
+use crate::variables::Variables;
 use crate::{Channel, Error, ErrorKind, Result, archive, limits, mat, npy, text, uff, wav};
 
 /// Formats that users may bring and that are not read.
@@ -60,10 +60,12 @@ fn open<'a>(path: &Path, file: &'a File) -> Result<Box<dyn Source + 'a>> {
     Ok(match head[..] {
         [] => return Err(Error::damaged("the file is empty")),
         [b'P', b'K', 3, 4, ..] => archive::open(file)?,
-        _ if head.starts_with(npy::MAGIC) => Box::new(Arrays::new(npy::single(file)?)?),
+        _ if head.starts_with(npy::MAGIC) => Box::new(Variables::new(npy::single(file)?)?),
         _ if uff::recognises(&head) => Box::new(uff::open(file)?),
         _ if wav::recognises(&head) => Box::new(wav::open(file, &head)?),
-        _ if mat::recognises(&head) => Box::new(Arrays::new(mat::variables(path, file, &head)?)?),
+        _ if mat::recognises(&head) => {
+            Box::new(Variables::new(mat::variables(path, file, &head)?)?)
+        }
         // Text needs no seeking, so it may come from a pipe.
         _ => Box::new(text::open(std::io::Cursor::new(head).chain(file), None)?),
     })

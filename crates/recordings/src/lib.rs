@@ -34,6 +34,7 @@ mod output;
 mod select;
 mod text;
 mod uff;
+mod variables;
 mod wav;
 mod xlsx;
 

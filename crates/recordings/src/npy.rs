@@ -8,7 +8,7 @@ use std::rc::Rc;
 use zip::ZipArchive;
 
 use crate::archive;
-use crate::arrays::{Content, Variable, variable};
+use crate::arrays::{Content, Variable, text_of, variable};
 use crate::binary::{Number, Order, Sink, read_array, read_bytes};
 use crate::format::reader_at;
 use crate::{Error, Result};
@@ -51,7 +51,9 @@ fn content<'a>(size: u64, open: impl Fn(Reading) -> Result<()> + 'a) -> Result<C
     let column_major = value("fortran_order").ok_or_else(damaged)?.starts_with("True");
     let description = value("descr").ok_or_else(damaged)?;
     if description.starts_with('[') {
-        return Ok(Content::Other("a structured array"));
+        return Ok(Content::Other(
+            "a structured array, whose fields `numpy.savez` can store one by one",
+        ));
     }
     let code = description.split(['\'', '"']).nth(1).ok_or_else(damaged)?;
     let order = if code.starts_with('>') { Order::Big } else { Order::Little };
@@ -69,6 +71,17 @@ fn content<'a>(size: u64, open: impl Fn(Reading) -> Result<()> + 'a) -> Result<C
         b"f8" => Number::F64,
         [b'c', ..] => return Ok(Content::Other("complex")),
         [b'b', ..] => return Ok(Content::Other("logical")),
+        [b'U', digit @ b'1'..=b'9'] if shape.is_empty() => {
+            let mut text = String::new();
+            open(&mut |reader| {
+                header(reader)?;
+                order.decode(reader, Number::U32, u64::from(digit - b'0'), &mut |codes| {
+                    text = text_of(codes);
+                    false
+                })
+            })?;
+            return Ok(Content::Text(text));
+        }
         [b'S' | b'U', ..] => return Ok(Content::Other("text")),
         [b'O', ..] => return Ok(Content::Other("pickled Python objects")),
         _ => return Ok(Content::Other("of a type that is not read")),

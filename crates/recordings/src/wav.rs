@@ -111,13 +111,14 @@ impl Source for Wav<'_> {
         let number = self.format.number;
         let channel = |(mut samples, lane): (Vec<f64>, &usize)| {
             // Full scale is ±1 at every bit depth, so that files of one rig compare.
-            if !matches!(number, Number::F32 | Number::F64) {
+            let channel = if matches!(number, Number::F32 | Number::F64) {
+                finite(samples).map_err(|e| e.at(format_args!("channel {}", lane + 1)))?
+            } else {
                 let step = 0.5_f64.powi(8 * number.bytes() as i32 - 1);
                 let zero = if number == Number::U8 { 128.0 } else { 0.0 };
                 samples.iter_mut().for_each(|sample| *sample = (*sample - zero) * step);
-            }
-            let channel =
-                finite(samples).map_err(|e| e.at(format_args!("channel {}", lane + 1)))?;
+                Channel { samples, ..Channel::default() }
+            };
             Ok(Channel { rate: Some(self.format.rate as f64), ..channel })
         };
         Ok(self

@@ -6,7 +6,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::{Entry, invalid};
-use crate::error::quoted;
+use crate::error::{printable, quoted};
 use crate::facts::{Fact, is_among, squeezed};
 use crate::text::{Mark, decoded, number};
 use crate::{Error, Result, limits};
@@ -70,14 +70,14 @@ fn entries(text: &str, folder: &Path, needs_labels: bool) -> Result<Vec<Entry>> 
                     "remove one, or it could be both trained and tested on",
                 ));
             }
-            let usual = spellings.entry(entry.label.to_lowercase()).or_insert(entry.label.clone());
-            if *usual != entry.label {
-                let cause = format!(
-                    "the labels {} and {} differ only in case",
-                    quoted(usual),
-                    quoted(&entry.label)
-                );
-                return Err(invalid(cause, "spell each class one way"));
+            for (column, word) in [("label", Some(&entry.label)), ("group", entry.group.as_ref())] {
+                let Some(word) = word else { continue };
+                let usual = spellings.entry((column, word.to_lowercase())).or_insert(word.clone());
+                if usual != word {
+                    let (usual, word) = (quoted(usual), quoted(word));
+                    let cause = format!("the {column}s {usual} and {word} differ only in case");
+                    return Err(invalid(cause, "spell each one way"));
+                }
             }
             entries.push(entry);
             Ok(())
@@ -125,8 +125,10 @@ fn table(text: &str) -> Result<Vec<Row>> {
         let (line, byte) =
             record.position().map_or((0, 0), |at| (at.line() as usize, at.byte() as usize));
         let blank_lines = body.bytes().skip(byte).take_while(|&byte| byte == b'\n').count();
-        let cells =
-            record.iter().map(str::trim).filter(|cell| separator != b' ' || !cell.is_empty());
+        let cells = record
+            .iter()
+            .map(|cell| cell.trim_matches(|c: char| c.is_whitespace() || c.is_control()))
+            .filter(|cell| separator != b' ' || !cell.is_empty());
         let cells: Vec<_> = cells.map(String::from).collect();
         let is_comment =
             !rows.is_empty() && cells.first().is_some_and(|cell| cell.starts_with("# "));
@@ -189,12 +191,7 @@ impl Header {
             let cause = format!("the row has more cells than the header's {}", self.width);
             return Err(invalid(cause, "put quotes around a value that contains the separator"));
         }
-        if cells.iter().take(self.width).any(|cell| cell.contains('\n'))
-            && self
-                .positions
-                .iter()
-                .flatten()
-                .any(|&i| cells.get(i).is_some_and(|c| c.contains('\n')))
+        if self.positions.iter().flatten().any(|&i| cells.get(i).is_some_and(|c| c.contains('\n')))
         {
             return Err(invalid(
                 "a value runs over several lines",
@@ -211,7 +208,7 @@ impl Header {
         }
         Ok(Entry {
             path: locate(folder, &path)?,
-            label: label.unwrap_or_default(),
+            label: printable(&label.unwrap_or_default()).collect(),
             rate: rate.map(|cell| quantity("rate", &cell)).transpose()?,
             rpm: rpm.map(|cell| quantity("rpm", &cell)).transpose()?,
             channel,

@@ -8,7 +8,7 @@ mod v73;
 use std::fs::File;
 use std::path::Path;
 
-use crate::arrays::{Variable, element_count};
+use crate::arrays::{Variable, element_count, text_of};
 use crate::binary::Order;
 use crate::{Error, Result, limits};
 
@@ -87,11 +87,6 @@ fn ensure_shallow(depth: usize) -> Result<()> {
         return Err(Error::too_large(limits::NESTING, "levels of nesting"));
     }
     Ok(())
-}
-
-fn text_of(codes: &[f64]) -> String {
-    let text: String = codes.iter().filter_map(|&code| char::from_u32(code as u32)).collect();
-    crate::error::printable(&text).collect::<String>().trim().to_owned()
 }
 
 /// A name that ends at its first zero byte.

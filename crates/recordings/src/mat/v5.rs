@@ -33,10 +33,14 @@ const COMPLEX_FLAG: u64 = 0x800;
 /// The most bytes of a name or a shape.
 const LONGEST_NAME: u64 = 256;
 
+/// A compressed struct is unpacked just to list it. So many of the numbers met then are kept, to
+/// save unpacking it again.
+const KEPT_NUMBERS: u64 = 1 << 21;
+
 pub(super) fn variables(file: &File, order: Order) -> Result<Vec<Variable<'_>>> {
     let size = file.metadata()?.len();
     let mut workspace = Workspace::default();
-    let (mut offset, bookmark) = (128, Bookmark::default());
+    let (mut offset, bookmark, mut room) = (128, Bookmark::default(), KEPT_NUMBERS);
     while offset < size {
         let mut read = || {
             let tag: [u8; 8] = read_array(&mut reader_at(file, offset)?)?;
@@ -53,9 +57,11 @@ pub(super) fn variables(file: &File, order: Order) -> Result<Vec<Variable<'_>>> 
                 order,
                 stream: element.open()?,
                 found: Vec::new(),
+                room,
                 bookmark: Rc::clone(&bookmark),
             };
             let (name, end) = parser.matrix(None, 0)?;
+            room = parser.room;
             let is_container = parser.found.first().is_some_and(|first| first.name != name);
             if element.compressed && (is_container || parser.stream.position + 8 > end) {
                 drain(&mut parser.stream)?;
@@ -115,6 +121,8 @@ struct Parser<'a> {
     order: Order,
     stream: Counted<'a>,
     found: Vec<Variable<'a>>,
+    /// What is left of `KEPT_NUMBERS`.
+    room: u64,
 }
 
 impl<'a> Parser<'a> {
@@ -226,7 +234,7 @@ impl<'a> Parser<'a> {
     }
 
     fn few(&mut self, number: Number, count: u64) -> Result<Vec<f64>> {
-        let mut values = Vec::new();
+        let mut values = Vec::with_capacity(count as usize);
         self.order.decode(&mut self.stream, number, count, &mut |batch| {
             values.extend(batch);
             true
@@ -241,33 +249,35 @@ impl<'a> Parser<'a> {
             return Err(Error::damaged("the array's size disagrees with its shape"));
         }
         // Scalars are wanted at once, in the middle of this pass.
-        let values: Values = if count == 1 {
-            let values = self.few(number, count)?;
-            Box::new(move |sink| {
-                sink(&values);
-                Ok(())
-            })
-        } else {
-            let (element, order, start) = (self.element, self.order, self.stream.position);
-            let bookmark = Rc::clone(&self.bookmark);
-            Box::new(move |sink| {
-                let mut stream = match bookmark.take() {
-                    Some((offset, stream))
-                        if offset == element.offset && stream.position <= start =>
-                    {
-                        stream
-                    }
-                    _ => element.open()?,
-                };
-                let ahead = start - stream.position;
-                skip(&mut stream, ahead)?;
-                // A container's checksum was proved when it was listed.
-                let decode = if depth == 0 { Order::decode_checked } else { Order::decode };
-                decode(order, &mut stream, number, count, sink)?;
-                bookmark.set(Some((element.offset, stream)));
-                Ok(())
-            })
-        };
+        let values: Values =
+            if count == 1 || depth > 0 && self.element.compressed && count <= self.room {
+                self.room = self.room.saturating_sub(count);
+                let values = self.few(number, count)?;
+                Box::new(move |sink| {
+                    sink(&values);
+                    Ok(())
+                })
+            } else {
+                let (element, order, start) = (self.element, self.order, self.stream.position);
+                let bookmark = Rc::clone(&self.bookmark);
+                Box::new(move |sink| {
+                    let mut stream = match bookmark.take() {
+                        Some((offset, stream))
+                            if offset == element.offset && stream.position <= start =>
+                        {
+                            stream
+                        }
+                        _ => element.open()?,
+                    };
+                    let ahead = start - stream.position;
+                    skip(&mut stream, ahead)?;
+                    // A container's checksum was proved when it was listed.
+                    let decode = if depth == 0 { Order::decode_checked } else { Order::decode };
+                    decode(order, &mut stream, number, count, sink)?;
+                    bookmark.set(Some((element.offset, stream)));
+                    Ok(())
+                })
+            };
         Content::array(shape, true, values)
     }
 }

@@ -26,6 +26,7 @@ pub(super) enum Kind {
 const MISSING: [&str; 12] =
     ["nan", "-nan", "na", "n/a", "null", "none", "inf", "-inf", "+inf", "infinity", "-", "?"];
 const SPREADSHEET_ERRORS: [&str; 7] = ["#N/A", "#NV", "#DIV/0", "#VALUE", "#NUM", "#REF", "#NAME"];
+const MONTHS: &str = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec";
 /// No number is longer, even with every digit of a double written out.
 const LONGEST_NUMBER: usize = 64;
 
@@ -74,6 +75,35 @@ pub(super) fn kind(cell: &[u8]) -> Kind {
 /// `0,5` and `1,234.5` can, `1,234` cannot.
 #[inline]
 pub(crate) fn number(cell: &[u8], mark: Mark) -> Option<f64> {
+    short_decimal(cell, mark).or_else(|| any_number(cell, mark))
+}
+
+/// The usual cell, such as `-0.125`, with no branch on its sign, which a vibration makes random.
+/// The digits and the power of ten are both exact, so that their quotient is rounded correctly.
+#[inline]
+fn short_decimal(cell: &[u8], mark: Mark) -> Option<f64> {
+    const POWERS: [f64; 16] =
+        [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
+    let is_negative = *cell.first()? == b'-';
+    let digits = &cell[usize::from(is_negative)..];
+    if digits.len() >= POWERS.len() || !digits.last()?.is_ascii_digit() {
+        return None;
+    }
+    let (mut whole, mut decimals) = (0_i64, 0);
+    for (index, &byte) in digits.iter().enumerate() {
+        if byte.is_ascii_digit() {
+            whole = 10 * whole + i64::from(byte - b'0');
+        } else if byte == mark.byte() && decimals == 0 {
+            decimals = digits.len() - 1 - index;
+        } else {
+            return None;
+        }
+    }
+    let size = whole as f64 / POWERS[decimals];
+    Some(f64::from_bits(size.to_bits() | u64::from(is_negative) << 63))
+}
+
+fn any_number(cell: &[u8], mark: Mark) -> Option<f64> {
     let plain = match mark {
         Mark::Point => fast_float2::parse(cell).ok(),
         Mark::Comma => with_comma(cell),
@@ -100,7 +130,9 @@ fn decorated(cell: &[u8], mark: Mark) -> Option<f64> {
     {
         return Some(value);
     }
-    if cell.len() > LONGEST_NUMBER || !cell.iter().any(u8::is_ascii_digit) {
+    let count = |mark| cell.iter().filter(|&&byte| byte == mark).count();
+    let is_row = count(b'.').min(count(b',')) > 1 || cell.iter().any(|byte| b";\t:".contains(byte));
+    if cell.len() > LONGEST_NUMBER || is_row || !cell.iter().any(u8::is_ascii_digit) {
         return None;
     }
     let text = str::from_utf8(cell).ok()?.trim();
@@ -151,7 +183,7 @@ pub(super) fn proven_mark(cell: &[u8]) -> Option<Mark> {
     (is_single && number(cell, other).is_some()).then_some(own)
 }
 
-/// The seconds since midnight in `[date] [h:]m:s[.f] [AM|PM] [zone]`. The date is passed over, so
+/// The seconds since midnight in `[date] [h:]m:s[.f|:mmm] [AM|PM] [zone]`. The date is passed over, so
 /// the order of its day and month does not matter.
 pub(super) fn time_of_day(cell: &[u8]) -> Option<f64> {
     let cell = bare(cell);
@@ -162,7 +194,8 @@ pub(super) fn time_of_day(cell: &[u8]) -> Option<f64> {
     let length =
         rest.iter().take_while(|byte| byte.is_ascii_digit() || b":.,".contains(byte)).count();
     let (clock, suffix) = (&rest[..length], rest[length..].trim_ascii());
-    let is_date = date.first().is_none_or(u8::is_ascii_digit)
+    let has_month = || MONTHS.split(' ').any(|month| date.starts_with(month.as_bytes()));
+    let is_date = (date.first().is_none_or(u8::is_ascii_digit) || has_month())
         && date.last().is_none_or(|byte| b" T_".contains(byte))
         && !date.iter().any(|byte| b",;\t".contains(byte));
     let mut parts = clock.split(|&byte| byte == b':');
@@ -170,6 +203,11 @@ pub(super) fn time_of_day(cell: &[u8]) -> Option<f64> {
         let mark = if part.contains(&b',') { Mark::Comma } else { Mark::Point };
         Some(total * 60.0 + number(part, mark).filter(|&value| value < 61.0)?)
     })?;
+    let seconds = match parts.next() {
+        Some(millis @ [_, _, _]) => seconds + number(millis, Mark::Point)? / 1000.0,
+        Some(_) => return None,
+        None => seconds,
+    };
     match suffix {
         _ if !is_date || parts.next().is_some() => None,
         b"AM" | b"am" => Some(seconds % 43_200.0),

@@ -52,7 +52,11 @@ fn kinds(line: &[u8], separator: Separator) -> Vec<Kind> {
 fn best_separator(body: &[&[u8]]) -> Separator {
     let score = |separator| -> f64 {
         let share = |line: &&[u8]| {
-            let kinds = kinds(line, separator);
+            let is_absent = match separator {
+                Separator::Byte(byte) => !line.contains(&byte),
+                _ => !line.contains(&b' ') && !line.contains(&b'\t'),
+            };
+            let kinds = if is_absent { Vec::new() } else { kinds(line, separator) };
             let clean = kinds.iter().filter(|&&kind| kind != Kind::Text).count();
             let splits = kinds.len() > 1 && kinds.contains(&Kind::Number);
             if splits { clean as f64 / kinds.len() as f64 } else { 0.0 }
@@ -60,10 +64,10 @@ fn best_separator(body: &[&[u8]]) -> Separator {
         body.iter().map(share).sum()
     };
     let is_lone_number = |line: &&&[u8]| {
-        cell::kind(line) == Kind::Number
-            && Separator::Spaces.cells(line).len() == 1
+        !line.contains(&b'\t')
             && Separator::Byte(b',').cells(line).len() == 1
-            && !line.contains(&b'\t')
+            && Separator::Spaces.cells(line).len() == 1
+            && cell::kind(line) == Kind::Number
     };
     let mut best = (Separator::None, body.iter().filter(is_lone_number).count() as f64);
     let [tab, semicolon, bar, comma] = [b'\t', b';', b'|', b','].map(Separator::Byte);
@@ -79,7 +83,7 @@ fn best_separator(body: &[&[u8]]) -> Separator {
 /// Decides whether `12,5` is one number or two.
 fn comma_or_decimal(lines: &[&[u8]]) -> Result<Separator> {
     let comma = Separator::Byte(b',');
-    let is_row = |line: &[u8]| !is_blank(line) && kinds(line, comma).first() == Some(&Kind::Number);
+    let is_row = |line: &[u8]| !is_blank(line) && cell::kind(comma.cells(line)[0]) == Kind::Number;
     let Some(first) = lines.iter().position(|line| is_row(line)) else { return Ok(comma) };
     let rows: Vec<&[u8]> = lines[first..].iter().copied().filter(|line| is_row(line)).collect();
     let cells: Vec<_> = rows.iter().map(|row| comma.cells(row)).collect();
@@ -99,8 +103,7 @@ fn comma_or_decimal(lines: &[&[u8]]) -> Result<Separator> {
         Err(Error::new(ErrorKind::Ambiguous, cause, remedy).at_line(first + 1))
     };
 
-    let whole = rows.iter().filter(|row| cell::kind(row) == Kind::Number).count();
-    if whole * 50 < rows.len() * 49 {
+    if rows.iter().filter(|row| cell::kind(row) != Kind::Number).nth(rows.len() / 50).is_some() {
         let has_points = rows.iter().any(|row| row.contains(&b'.') || row.contains(&b'"'));
         if has_split_numbers && !has_points && names != Some(cells[0].len()) {
             return ambiguous("commas seem to be both separators and decimal marks");
@@ -135,27 +138,60 @@ fn first_row(lines: &[&[u8]], body: &[&[u8]], separator: Separator) -> Option<us
         let like = shapes.iter().filter(|other| other == shape).count();
         (shape[0] != Kind::Text && like > 1, like, shape[0] != Kind::Text)
     };
-    let usual = shapes.iter().filter(|shape| shape.contains(&Kind::Number)).max_by_key(weight)?;
+    let distinct = shapes.chunk_by(|a, b| a == b).map(|run| &run[0]);
+    let usual = distinct.filter(|shape| shape.contains(&Kind::Number)).max_by_key(weight)?;
     let columns: Vec<_> = (0..usual.len()).filter(|&column| is_value(usual[column])).collect();
     let held = |line: &[u8]| {
         let kinds = kinds(line, separator);
         columns.iter().map(|&c| kinds.get(c).copied().unwrap_or(Kind::Empty)).collect::<Vec<_>>()
     };
     let is_full = |line: &[u8]| {
+        let is_labelled = || kinds(line, separator).first() == Some(&Kind::Text);
         !is_blank(line)
             && held(line).iter().zip(&columns).all(|(&kind, &column)| kind == usual[column])
-            && (usual[0] != Kind::Text || preamble::facts(line).is_empty())
+            && match usual[0] {
+                Kind::Text => preamble::facts(line).is_empty(),
+                // `Gain,1,1` above `,0.5,0.25` is a setting for each column.
+                Kind::Empty => columns[0] > 1 || !is_labelled(),
+                _ => true,
+            }
     };
-    let is_flawed = |line: &[u8]| {
-        let held = held(line);
-        // A units row may have `-` for a column with no unit.
-        let has_value = held.contains(&Kind::Number) || !held.contains(&Kind::Text);
-        let first = kinds(line, separator).first().copied();
-        held[0] != Kind::Text && first != Some(Kind::Text) && has_value && line.trim_ascii() != b"-"
+    let is_header = |line: &[u8]| {
+        let cells = separator.cells(line);
+        cells.len() > 1 && cells[0] != cells[1] && held(line).iter().all(|&kind| kind == Kind::Text)
     };
-    let full = lines.iter().position(|line| is_full(line))?;
-    let above = (0..full).rev().filter(|&index| !is_blank(lines[index]));
-    Some(above.take_while(|&index| is_flawed(lines[index])).last().unwrap_or(full))
+    let is_flawed = |index: usize| {
+        let (held, cells) = (held(lines[index]), separator.cells(lines[index]));
+        let Some((first, others)) = cells.split_first() else { return false };
+        if held[0] != Kind::Text && cell::kind(first) != Kind::Text {
+            // A units row may have `-` for a column with no unit.
+            let has_value = held.contains(&Kind::Number) || !held.contains(&Kind::Text);
+            return has_value && lines[index].iter().any(u8::is_ascii_alphanumeric);
+        }
+        // A row whose first cell alone is spoilt differs from `Gain,1.5` in what is around it.
+        let is_spoilt = index > 0 && is_header(lines[index - 1])
+            || first.contains(&b'.') && cell::text(first).ends_with(char::is_numeric);
+        is_spoilt
+            && usual[0] != Kind::Text
+            && cells.len() == usual.len()
+            && held[1..] == [Kind::Number].repeat(held.len() - 1)
+            && others.iter().any(|cell| cell::proven_mark(cell).is_some())
+            && preamble::facts(lines[index]).is_empty()
+    };
+    // One row of numbers between two different headers holds settings.
+    let holds_settings = |index: usize| {
+        let below = lines[index + 1..].iter().find(|line| !is_blank(line));
+        let above = index.checked_sub(1).map(|above| lines[above]);
+        above.zip(below).is_some_and(|(a, &b)| a != b && is_header(a) && is_header(b))
+    };
+    let mut full = (0..lines.len()).filter(|&index| is_full(lines[index]));
+    let first = full.next()?;
+    if let Some(next) = Some(first).filter(|&first| holds_settings(first)).and(full.next()) {
+        let start = first_row(&lines[first + 1..=next], body, separator);
+        return start.map(|start| first + 1 + start);
+    }
+    let above = (0..first).rev().filter(|&index| !is_blank(lines[index]));
+    Some(above.take_while(|&index| is_flawed(index)).last().unwrap_or(first))
 }
 
 fn mark(rows: &[&[u8]], separator: Separator) -> Mark {

@@ -2,16 +2,18 @@
 
 use super::cell::{self, Kind, Mark};
 use super::dialect::Dialect;
-use super::lines::{Separator, is_blank};
+use super::header::{name_and_unit, names_and_units, numbers_its_columns};
+use super::lines::is_blank;
 use super::preamble;
 use crate::arrays::ensure_few;
 use crate::axis::{self, Axis};
-use crate::facts::{Fact, hertz_in, is_among, rate_of_step, seconds_in, squeezed};
+use crate::error::quoted;
+use crate::facts::{Fact, rate_of_step};
 use crate::select::Column;
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 
-const UNITS: &str = "g mg gs ms2 ms² mss mms mms2 mms² ins ips m mm um µm μm mil mils v mv volt \
-    volts a ma n nm pa kpa bar rpm c degc db counts sequence";
+/// Beside a long table, a column with fewer numbers than this is a note, such as a mean.
+const FEWEST_SAMPLES: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Role {
@@ -53,36 +55,53 @@ impl Layout {
         let width =
             *widths.get(widths.len() / 2).ok_or_else(|| Error::no_signal("it has no rows"))?;
         ensure_few(width)?;
+        if width == 0 {
+            return Err(Error::no_signal("its rows are empty"));
+        }
 
-        let (names, units) = header(top, separator, width);
+        let (names, units) = names_and_units(top, separator, width);
         if names.is_empty() && numbers_its_columns(&rows, dialect.mark) {
             rows.remove(0);
             dialect.start += 1;
         }
         ensure_few(names.len())?;
-        let mut fields: Vec<_> = (0..width.max(names.len()))
-            .map(|column| {
-                let name = names.get(column).map_or("", String::as_str);
-                let unit = units.get(column).map(|unit| unit.trim_matches(['(', ')', '[', ']']));
-                let cells: Vec<_> =
-                    rows.iter().filter_map(|row| row.get(column).copied()).collect();
-                field(column, name, unit, &cells, dialect.mark, width)
-            })
-            .collect();
+        let (mut fields, mut facts) = (Vec::<Field>::new(), Vec::new());
+        // Only labels, notes and row numbers may come before a time column with no name.
+        let mut leads = width > 1;
+        for column in 0..width.max(names.len()) {
+            let name = names.get(column).map_or("", String::as_str);
+            let unit = units.get(column).map(|unit| unit.trim_matches(['(', ')', '[', ']']));
+            let cells = rows.iter().map(|row| row.get(column).copied().unwrap_or_default());
+            let cells = Sample::new(cells, dialect.mark);
+            let (stem, own_unit) = name_and_unit(name);
+            let unit = unit.filter(|unit| cell::kind(unit.as_bytes()) == Kind::Text).or(own_unit);
+            let setting = cells.constant().and_then(|value| Fact::new(name, value, ""));
+            let role = match setting.filter(|fact| width > 1 && fact.rate() >= Some(100.0)) {
+                Some(rate) => {
+                    facts.push(rate);
+                    Role::Other("the sample rate")
+                }
+                None => cells.role(stem, unit, leads && column + 1 < width, width),
+            };
+            leads &= matches!(role, Role::Other(_) | Role::Axis(Axis::Index));
+            if width == 1 {
+                ensure_no_counts_lead(&rows, &cells.values)
+                    .map_err(|e| e.at_line(dialect.start + 1))?;
+            }
+            let name = if name.is_empty() { format!("column {}", column + 1) } else { name.into() };
+            fields.push(Field { name, unit: unit.map(String::from), role, rate: None });
+        }
+        ensure_not_stacked(&rows, &fields).map_err(|error| error.at_line(dialect.start + 2))?;
         if fields.iter().any(|field| field.role == Role::Axis(Axis::Frequency)) {
             return Err(Error::no_signal("it is a spectrum: its axis is frequency"));
         }
 
         let is_labview = preamble::labview_separator(lines).is_some();
-        let mut facts = Vec::new();
         if is_labview {
             describe_labview(top, dialect, &mut fields)?;
         } else {
             facts.extend(top.iter().flat_map(|line| preamble::facts(line)));
-            // Oscilloscopes name a setting in the header and give its value in the units row.
-            facts.extend(names.iter().zip(&units).filter_map(|(name, value)| {
-                Fact::new(name, cell::number(value.as_bytes(), dialect.mark)?, "")
-            }));
+            facts.extend(preamble::facts_in_columns(top, dialect));
             let unit = preamble::row(top, separator, &["unit", "units", "yaxisunit", "yunit"]);
             if let Some([_, unit]) = unit.as_deref() {
                 for field in fields.iter_mut().filter(|field| field.role == Role::Signal) {
@@ -145,139 +164,95 @@ pub(super) fn decimals(cell: &[u8]) -> Option<usize> {
     cell.trim_ascii().iter().rev().position(|byte| b".,".contains(byte))
 }
 
-/// Whether the first row is `0,1,2`, the header that data frames get by default.
-fn numbers_its_columns(rows: &[Vec<&[u8]>], mark: Mark) -> bool {
-    let [first, rest @ ..] = rows else { return false };
-    let has_index = first.first().is_some_and(|cell| cell.is_empty());
-    let names = &first[usize::from(has_index)..];
-    let leading: Vec<_> = rest.iter().filter_map(|row| cell::number(row.first()?, mark)).collect();
-    let has_fractions = rest.first().is_some_and(|row| row.iter().any(|c| decimals(c).is_some()));
-    names.iter().enumerate().all(|(index, name)| cell::text(name) == index.to_string())
-        && if has_index {
-            !leading.is_empty()
-        } else {
-            names.len() > 1 && has_fractions && !leading.is_sorted()
-        }
+/// What the first cells of a column hold.
+#[derive(Default)]
+struct Sample {
+    values: Vec<f64>,
+    rows: usize,
+    /// Cells that are numbers or stand for one.
+    numbers: usize,
+    stamps: usize,
+    words: usize,
 }
 
-/// The names and the units of the columns; either may be empty.
-fn header(top: &[&[u8]], separator: Separator, width: usize) -> (Vec<String>, Vec<String>) {
-    let is_rule = |line: &[u8]| line.iter().all(|byte| b" \t,;|\"-=_*#".contains(byte));
-    let mut above = top.iter().rev().filter(|line| !is_rule(line)).map(|line| {
-        let cells = header_cells(line, separator, width);
-        let is_setting = !preamble::facts(line).is_empty()
-            && (width == 1 || cells.iter().any(|cell| cell::kind(cell.as_bytes()) == Kind::Number));
-        let ends_in_colon = cells.first().is_some_and(|cell| cell.ends_with(':'));
-        if cells.len() < width || is_setting || ends_in_colon { Vec::new() } else { cells }
-    });
-    let (mut last, mut before) =
-        (above.next().unwrap_or_default(), above.next().unwrap_or_default());
-    let is_unit = |cell: &String| {
-        let unit = squeezed(cell);
-        is_among(&unit, UNITS)
-            || seconds_in(&unit).or(hertz_in(&unit)).is_some()
-            || cell.starts_with(['[', '(']) && cell.ends_with([']', ')'])
-    };
-    let units = last.iter().filter(|cell| is_unit(cell)).count();
-    let words = last.iter().filter(|cell| cell::kind(cell.as_bytes()) == Kind::Text).count();
-    if before.is_empty()
-        || units == 0
-        || 2 * units < words
-        || before[..width].iter().skip(1).any(String::is_empty)
-    {
-        before = std::mem::take(&mut last);
-    }
-    while before.last().is_some_and(String::is_empty) {
-        before.pop();
-    }
-    // A title that was saved as a row of the table fills only its first cell.
-    if before.len() == 1 && width > 1 {
-        before.clear();
-    }
-    (before, last)
-}
-
-fn header_cells(line: &[u8], separator: Separator, width: usize) -> Vec<String> {
-    let line = match line.trim_ascii_start() {
-        [b'#' | b'%', rest @ ..]
-            if !rest.starts_with(b",") && !rest.starts_with(b";") && !rest.starts_with(b"\t") =>
-        {
-            rest
-        }
-        _ => line,
-    };
-    let cells = |separator: Separator| separator.cells(line).into_iter().map(cell::text);
-    if separator != Separator::Spaces {
-        return cells(separator).collect();
-    }
-    // Between spaces, a bracketed unit belongs to the name before it.
-    let mut words: Vec<String> = Vec::new();
-    for word in cells(separator) {
-        match words.last_mut() {
-            Some(name) if word.starts_with(['(', '[']) && !name.ends_with([')', ']']) => {
-                *name = format!("{name} {word}");
+impl Sample {
+    fn new<'a>(cells: impl Iterator<Item = &'a [u8]>, mark: Mark) -> Self {
+        let mut sample = Self::default();
+        for cell in cells {
+            let value = cell::number(cell, mark);
+            sample.values.extend(value);
+            sample.rows += 1;
+            match value.map_or_else(|| cell::kind(cell), |_| Kind::Number) {
+                Kind::Number | Kind::Missing => sample.numbers += 1,
+                Kind::Stamp => sample.stamps += 1,
+                Kind::Text => sample.words += 1,
+                Kind::Empty => {}
             }
-            _ => words.push(word),
         }
+        sample
     }
-    let text = cell::text(line);
-    let padded = text.split("  ").map(str::trim).filter(|name| !name.is_empty()).map(String::from);
-    let [tabbed, commas] = [b'\t', b','].map(|byte| cells(Separator::Byte(byte)).collect());
-    [words, padded.collect(), tabbed, commas]
-        .into_iter()
-        .find(|names| names.len() == width)
-        .unwrap_or_default()
-}
 
-/// Splits `Speed (mm/s)`, `Speed [mm/s]`, `Time / s` or `Time in s`.
-fn name_and_unit(name: &str) -> (&str, Option<&str>) {
-    let bracketed = name.strip_suffix([')', ']']).and_then(|rest| rest.rsplit_once(['(', '[']));
-    let is_unit = |unit: &str| {
-        let squeezed = squeezed(unit);
-        is_among(&squeezed, UNITS)
-            || seconds_in(&squeezed).or(hertz_in(&squeezed)).is_some()
-            || unit.contains('/')
-    };
-    match bracketed.or_else(|| name.split_once(" / ")).or_else(|| name.split_once(" in ")) {
-        Some((stem, unit))
-            if is_unit(unit) || name.ends_with(']') && unit.contains(char::is_alphabetic) =>
-        {
-            (stem, Some(unit.trim()))
+    fn constant(&self) -> Option<f64> {
+        self.values.first().copied().filter(|first| self.values.iter().all(|value| value == first))
+    }
+
+    fn role(&self, name: &str, unit: Option<&str>, leads: bool, width: usize) -> Role {
+        if self.stamps > self.numbers.max(self.words) {
+            Role::Stamps
+        } else if self.words > self.numbers {
+            Role::Other("text")
+        } else if self.numbers == 0 {
+            Role::Other("empty")
+        } else if self.numbers < FEWEST_SAMPLES && 8 * self.numbers < self.rows {
+            Role::Other("nearly empty")
+        } else {
+            // `m/s` would pass for milliseconds once its slash is gone.
+            let unit = unit.map(|unit| if unit.contains('/') { "other" } else { unit });
+            // A lone column is the signal even if the file calls it `time`, unless it rises.
+            let may_be_axis = width > 1 || self.values.is_sorted();
+            let axis = Axis::of(name, unit, &self.values, leads);
+            axis.filter(|_| may_be_axis).map_or(Role::Signal, Role::Axis)
         }
-        _ => (name, None),
     }
 }
 
-fn field(
-    column: usize,
-    name: &str,
-    unit: Option<&str>,
-    cells: &[&[u8]],
-    mark: Mark,
-    width: usize,
-) -> Field {
-    let (stem, own_unit) = name_and_unit(name);
-    let unit = unit.filter(|unit| cell::kind(unit.as_bytes()) == Kind::Text).or(own_unit);
-    let kinds: Vec<_> = cells.iter().map(|cell| cell::kind(cell)).collect();
-    let count = |kind| kinds.iter().filter(|&&other| other == kind).count();
-    let numbers = count(Kind::Number) + count(Kind::Missing);
-    let role = if count(Kind::Stamp) > numbers.max(count(Kind::Text)) {
-        Role::Stamps
-    } else if count(Kind::Text) > numbers {
-        Role::Other("text")
-    } else if numbers == 0 {
-        Role::Other("empty")
-    } else {
-        let head: Vec<_> = cells.iter().filter_map(|cell| cell::number(cell, mark)).collect();
-        // `m/s` would pass for milliseconds once its slash is gone.
-        let axis_unit = unit.map(|unit| if unit.contains('/') { "other" } else { unit });
-        // A lone column is the signal even if the file calls it `time`, unless it rises.
-        let may_be_axis = width > 1 || head.is_sorted();
-        let axis = Axis::of(stem, axis_unit, &head, column == 0 && width > 1);
-        axis.filter(|_| may_be_axis).map_or(Role::Signal, Role::Axis)
-    };
-    let name = if name.is_empty() { format!("column {}", column + 1) } else { name.to_owned() };
-    Field { name, unit: unit.map(String::from), role, rate: None }
+/// Some instruments put a bare rate or count above the samples, which would be a huge first peak.
+fn ensure_no_counts_lead(rows: &[Vec<&[u8]>], values: &[f64]) -> Result<()> {
+    let is_count = |row: &&Vec<&[u8]>| row[0].trim_ascii().iter().all(u8::is_ascii_digit);
+    let counts = rows.iter().take(8).take_while(is_count).count();
+    let (top, rest) = values.split_at(counts.min(values.len()));
+    let peak = |values: &[f64]| values.iter().fold(0.0, |peak, value| value.abs().max(peak));
+    if rest.len() < FEWEST_SAMPLES || peak(rest) == 0.0 || peak(top) <= 100.0 * peak(rest).max(1.0)
+    {
+        return Ok(());
+    }
+    let cause =
+        format!("{} seems to be a setting, such as a count or a rate, and not a sample", peak(top));
+    Err(Error::new(
+        ErrorKind::Ambiguous,
+        cause,
+        "remove it, or give it a decimal mark if it is a sample",
+    ))
+}
+
+/// Sensors that take turns in one column would pass for one signal at a multiple of their rate.
+fn ensure_not_stacked(rows: &[Vec<&[u8]>], fields: &[Field]) -> Result<()> {
+    let [first, second, ..] = rows else { return Ok(()) };
+    let mut same_time = false;
+    let mut turns = None;
+    for (column, field) in fields.iter().enumerate() {
+        let is_same = first.get(column) == second.get(column);
+        let recurs = || rows[2..].iter().any(|row| row.get(column) == first.get(column));
+        match field.role {
+            Role::Axis(Axis::Time(_)) | Role::Stamps => same_time |= is_same,
+            Role::Other("text") if !is_same && recurs() => turns = Some(&field.name),
+            _ => {}
+        }
+    }
+    turns.filter(|_| same_time).map_or(Ok(()), |name| {
+        let cause = format!("the rows take turns between the values of {}", quoted(name));
+        Err(Error::new(ErrorKind::Ambiguous, cause, "give each sensor a column of its own"))
+    })
 }
 
 /// Takes units and time steps from LabVIEW's header, which has a cell for each channel.
@@ -287,20 +262,16 @@ fn describe_labview(top: &[&[u8]], dialect: Dialect, fields: &mut [Field]) -> Re
     if dimensions.iter().any(|dimension| dimension == "Frequency") {
         return Err(Error::no_signal("it is a spectrum: its axis is frequency"));
     }
+    // LabVIEW writes a step of 1 for data that carries no timing.
+    let step = |column: usize| cell::number(steps.get(column)?.as_bytes(), dialect.mark);
     for (column, field) in fields.iter_mut().enumerate() {
-        // LabVIEW writes a step of 1 for data that carries no timing.
-        let step = steps.get(column).and_then(|step| cell::number(step.as_bytes(), dialect.mark));
         match field.role {
-            Role::Axis(Axis::Time(_))
-                if !steps
-                    .get(column + 1)
-                    .is_some_and(|s| s.starts_with("1.000000") || s.starts_with("1,000000")) =>
-            {
+            Role::Axis(Axis::Time(_)) if step(column + 1) != Some(1.0) => {
                 field.role = Role::Axis(Axis::Time(Some(1.0)));
             }
             Role::Signal => {
                 field.unit = units.get(column).filter(|unit| !unit.is_empty()).cloned();
-                field.rate = step.filter(|&step| step != 1.0).and_then(rate_of_step);
+                field.rate = step(column).filter(|&step| step != 1.0).and_then(rate_of_step);
             }
             _ => {}
         }

@@ -88,14 +88,19 @@ pub(super) fn split_lines(mut block: &[u8]) -> impl Iterator<Item = &[u8]> {
             return None;
         }
         let end = memchr(b'\n', block).unwrap_or(block.len());
-        let mut line = &block[..end];
+        let line = without_ending(&block[..end]);
         block = block.get(end + 1..).unwrap_or_default();
-        // DOS programs end a file with Ctrl-Z.
-        while let [rest @ .., b'\r' | 0x1A] = line {
-            line = rest;
-        }
         Some(line)
     })
+}
+
+#[inline]
+fn without_ending(mut line: &[u8]) -> &[u8] {
+    // DOS programs end a file with Ctrl-Z.
+    while let [rest @ .., b'\r' | 0x1A] = line {
+        line = rest;
+    }
+    line
 }
 
 /// Whether a line is empty, only separators, or a comment.
@@ -121,55 +126,92 @@ pub(crate) enum Separator {
 }
 
 impl Separator {
-    /// Replaces `cells` with those of `line`. Quotes protect separators if `quotes` is set.
-    #[inline]
-    pub(super) fn split<'a>(self, line: &'a [u8], quotes: bool, cells: &mut Vec<&'a [u8]>) {
-        cells.clear();
+    /// The cells of a line. Quotes protect separators.
+    pub(super) fn cells(self, line: &[u8]) -> Vec<&[u8]> {
+        let mut cells = Vec::with_capacity(8);
+        self.split(line, &mut cells);
+        cells
+    }
+
+    fn split<'a>(self, line: &'a [u8], cells: &mut Vec<&'a [u8]>) {
         let mut quoted = false;
         let mut unquoted = |byte: u8| {
-            quoted ^= quotes && byte == b'"';
+            quoted ^= byte == b'"';
             !quoted
         };
         match self {
             Self::None => cells.push(line),
-            Self::Byte(separator) if quotes => {
+            Self::Byte(separator) => {
                 cells.extend(line.split(|&byte| unquoted(byte) && byte == separator));
             }
-            Self::Byte(separator) => split_at_byte(line, separator, cells),
             Self::Spaces => {
-                let parts = line.split(|&byte| unquoted(byte) && byte.is_ascii_whitespace());
+                let parts = line.split(|&byte| unquoted(byte) && matches!(byte, b' ' | b'\t'));
                 cells.extend(parts.filter(|cell| !cell.is_empty()));
             }
         }
     }
 
-    pub(super) fn cells(self, line: &[u8]) -> Vec<&[u8]> {
-        let mut cells = Vec::new();
-        self.split(line, true, &mut cells);
-        cells
+    /// Calls `each` with the [`split_lines`] of a block and their [`cells`](Self::cells), until it
+    /// answers `false`. The block is searched in one sweep: cells are too short for a call each.
+    #[inline]
+    pub(super) fn each_row<'a>(
+        self,
+        block: &'a [u8],
+        mut each: impl FnMut(&'a [u8], &[&'a [u8]]) -> bool,
+    ) {
+        let has_quotes = memchr(b'"', block).is_some();
+        let marks = match self {
+            Self::Byte(separator) if !has_quotes => [separator; 2],
+            Self::Spaces if !has_quotes => [b' ', b'\t'],
+            _ => [b'\n'; 2],
+        };
+        let keeps_empty = self != Self::Spaces;
+        let (chunks, tail) = block.as_chunks::<64>();
+        let mut last = [0; 64];
+        last[..tail.len()].copy_from_slice(tail);
+        if block.last().is_some_and(|&byte| byte != b'\n') {
+            last[tail.len()] = b'\n';
+        }
+        let (mut cells, mut line_start, mut cell_start) = (Vec::new(), 0, 0);
+        for (index, chunk) in chunks.iter().chain([&last]).enumerate() {
+            let mut hits = positions(chunk, marks);
+            while hits != 0 {
+                let offset = hits.trailing_zeros() as usize;
+                hits &= hits - 1;
+                let at = 64 * index + offset;
+                let cell = &block[cell_start..at];
+                cell_start = at + 1;
+                if chunk[offset] != b'\n' {
+                    if keeps_empty || !cell.is_empty() {
+                        cells.push(cell);
+                    }
+                    continue;
+                }
+                let (cell, line) = (without_ending(cell), without_ending(&block[line_start..at]));
+                if has_quotes {
+                    self.split(line, &mut cells);
+                } else if keeps_empty || !cell.is_empty() {
+                    cells.push(cell);
+                }
+                if !each(line, &cells) {
+                    return;
+                }
+                cells.clear();
+                line_start = at + 1;
+            }
+        }
     }
 }
 
-/// Looks at eight bytes at a time: cells are too short for a `memchr` call each to pay.
+/// A bit for each byte that is a line feed or one of `marks`, in a form that compiles to vectors.
 #[inline]
-fn split_at_byte<'a>(line: &'a [u8], separator: u8, cells: &mut Vec<&'a [u8]>) {
-    const LOW_BITS: u64 = u64::from_ne_bytes([0x7F; 8]);
-    let (words, tail) = line.as_chunks::<8>();
-    let mut start = 0;
-    let mut cut = |at: usize| {
-        cells.push(&line[start..at]);
-        start = at + 1;
-    };
-    for (index, word) in words.iter().enumerate() {
-        let differs = u64::from_le_bytes(*word) ^ u64::from_ne_bytes([separator; 8]);
-        let mut hits = !(((differs & LOW_BITS) + LOW_BITS) | differs | LOW_BITS);
-        while hits != 0 {
-            cut(8 * index + hits.trailing_zeros() as usize / 8);
-            hits &= hits - 1;
-        }
+fn positions(chunk: &[u8; 64], marks: [u8; 2]) -> u64 {
+    let mut flags = [0; 64];
+    for (flag, &byte) in flags.iter_mut().zip(chunk) {
+        *flag = u8::from((byte == b'\n') | (byte == marks[0]) | (byte == marks[1]));
     }
-    for (index, _) in tail.iter().enumerate().filter(|(_, byte)| **byte == separator) {
-        cut(8 * words.len() + index);
-    }
-    cut(line.len());
+    // The product gathers the low bits of eight bytes in its top byte.
+    let gather =
+        |word: &[u8; 8]| u64::from_le_bytes(*word).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    flags.as_chunks().0.iter().enumerate().fold(0, |bits, (i, word)| bits | gather(word) << (8 * i))
 }

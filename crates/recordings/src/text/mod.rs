@@ -2,6 +2,7 @@
 
 mod cell;
 mod dialect;
+mod header;
 mod layout;
 mod lines;
 mod preamble;
@@ -136,14 +137,23 @@ impl Source for Text<'_> {
 
     fn load(&mut self, picked: &[usize]) -> Result<Vec<Result<Channel>>> {
         let mut rows = Rows::new(&self.layout, picked);
-        // Small files are common, and should not pay for a large buffer.
-        let mut room = 4 * HEAD_BYTES;
+        let mut read = 0;
         self.drain(&mut rows)?;
         while !self.lines.ended && !rows.all_failed() {
+            // Small files are common, and should not pay for a large buffer.
+            let room = if read < BLOCK_BYTES { 2 * HEAD_BYTES } else { BLOCK_BYTES };
             self.lines.fill(room)?;
             self.drain(&mut rows)?;
-            room = BLOCK_BYTES.min(2 * room);
+            read += room;
         }
-        Ok(rows.take(&self.layout))
+        let has_samples = |channel: Channel| match channel.samples.is_empty() {
+            true => Err(Error::no_signal("it has no rows of numbers")),
+            false => Ok(channel),
+        };
+        Ok(rows
+            .take(&self.layout)
+            .into_iter()
+            .map(|channel| channel.and_then(has_samples))
+            .collect())
     }
 }

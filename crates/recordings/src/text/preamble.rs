@@ -1,6 +1,7 @@
 //! The lines above a table: stated rates and speeds, and LabVIEW's header.
 
 use super::cell::{self, Mark};
+use super::dialect::Dialect;
 use super::lines::Separator;
 use crate::facts::{Fact, squeezed};
 
@@ -10,7 +11,15 @@ pub(super) fn facts(line: &[u8]) -> Vec<Fact> {
     let is_break = |c: char| ",;\t|".contains(c);
     let mut facts = Vec::new();
     let mut rest = &line[..];
-    while let Some((key, digits, after)) = next_number(rest) {
+    let mut last_key = "";
+    while let Some((key, mut digits, mut after)) = next_number(rest) {
+        // Where a comma ends the key, the next one ends the value.
+        if let Some((first, _)) = digits.split_once(',').filter(|_| key.ends_with(',')) {
+            (digits, after) = (first, &rest[key.len() + first.len()..]);
+        }
+        // `Sample rate,12800,100` has a value for each channel.
+        let key = if key.len() == 1 && key.starts_with(is_break) { last_key } else { key };
+        last_key = key;
         let words = after.trim_start_matches(|c: char| c == '"' || c == ' ' || is_break(c));
         let word = words.split(|c: char| c == ' ' || is_break(c)).next().unwrap_or_default();
         let key = key.trim_end_matches(|c: char| !c.is_alphanumeric());
@@ -20,11 +29,23 @@ pub(super) fn facts(line: &[u8]) -> Vec<Fact> {
         let has_value = words[word.len()..].trim_start_matches([' ', ',', ';', '\t', '=', ':']);
         let is_key =
             may_be_key && (word.contains(['=', ':']) || has_value.starts_with(char::is_numeric));
-        let unit = if is_key { "" } else { word };
+        let unit = if is_key || word.starts_with(|c: char| c.is_ascii_digit()) { "" } else { word };
         facts.extend(fact(key, digits, unit));
         rest = after;
     }
     facts
+}
+
+/// What a row of keys and the row of values below it state.
+pub(super) fn facts_in_columns(lines: &[&[u8]], dialect: Dialect) -> Vec<Fact> {
+    let rows: Vec<_> = lines.iter().map(|line| dialect.separator.cells(line)).collect();
+    let pairs = rows.windows(2).flat_map(|pair| pair[0].iter().zip(&pair[1]));
+    let fact = |(key, value): (&&[u8], &&[u8])| {
+        let value = cell::number(value, dialect.mark)?;
+        Fact::new(&cell::text(key), value, "")
+    };
+    // Between spaces, the words of two lines are not columns.
+    pairs.filter(|_| dialect.separator != Separator::Spaces).filter_map(fact).collect()
 }
 
 fn fact(key: &str, digits: &str, unit: &str) -> Option<Fact> {

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::cell::{self, Kind};
 use super::layout::{Layout, Role, decimals, filled_width};
-use super::lines::{is_blank, split_lines};
+use super::lines::is_blank;
 use crate::arrays::ensure_fits;
 use crate::axis::{Axis, settle_rate};
 use crate::clock::Clock;
@@ -193,39 +193,45 @@ impl Rows {
 }
 
 fn parse(layout: &Layout, tracks: &[Track], block: &[u8]) -> Piece {
-    let mut piece =
-        Piece { runs: tracks.iter().map(|_| Run::default()).collect(), ..Piece::default() };
+    // Sized by the first line, so that a run seldom has to grow.
+    let rows = block.len().min(PIECE_BYTES)
+        / memchr(b'\n', block).unwrap_or(block.len()).max(2 * layout.fields.len());
+    let run = |track: &Track| Run {
+        values: Vec::with_capacity(rows),
+        lines: Vec::with_capacity(if track.clock.is_some() { rows } else { 0 }),
+        ..Run::default()
+    };
+    let mut piece = Piece { runs: tracks.iter().map(run).collect(), ..Piece::default() };
     let (separator, mark) = (layout.dialect.separator, layout.dialect.mark);
-    let quotes = memchr(b'"', block).is_some();
-    let mut cells = Vec::new();
-    for (index, line) in split_lines(block).enumerate() {
+    separator.each_row(block, |line, cells| {
+        let index = piece.lines;
         piece.lines += 1;
-        if is_blank(line) {
-            continue;
+        let sign = usize::from(line.first() == Some(&b'-'));
+        let starts_with_digit = line.get(sign).is_some_and(u8::is_ascii_digit);
+        if !starts_with_digit && is_blank(line) {
+            return true;
         }
-        separator.split(line, quotes, &mut cells);
-        let starts_with_digit = matches!(line, [b'0'..=b'9', ..] | [b'-', b'0'..=b'9', ..]);
-        if !starts_with_digit && is_prose(layout, &cells) {
+        if !starts_with_digit && is_prose(layout, cells) {
             // LabVIEW may repeat its header before each block of rows.
             if !layout.is_labview && piece.stop.is_none() {
                 piece.stop = Some((index, Stop::Footer(cell::text(line))));
             }
-            continue;
+            return true;
         }
         piece.has_rows = true;
         if let Some((line, Stop::Footer(text))) = piece.stop.take() {
             piece.fault = Some((line, text_among_rows(&text)));
-            break;
+            return false;
         }
         if cells.len() > layout.fields.len() && has_stray_number(&cells[layout.fields.len()..]) {
-            piece.fault = Some((index, wide_row(filled_width(&cells), layout.fields.len())));
-            break;
+            piece.fault = Some((index, wide_row(filled_width(cells), layout.fields.len())));
+            return false;
         }
         if cells.len() < layout.width {
             // Between spaces, nothing shows which of the cells is the missing one.
             if separator == super::Separator::Spaces {
                 piece.fault = Some((index, cut_row()));
-                break;
+                return false;
             }
             piece.stop = Some((index, Stop::Short));
         }
@@ -251,7 +257,8 @@ fn parse(layout: &Layout, tracks: &[Track], block: &[u8]) -> Piece {
                 }
             }
         }
-    }
+        true
+    });
     if piece.fault.is_none() && piece.stop.is_none() && ends_mid_number(layout, block) {
         piece.stop = Some((piece.lines - 1, Stop::Short));
     }
