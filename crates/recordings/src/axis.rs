@@ -52,6 +52,7 @@ impl Axis {
 
         if is_named(TIME_NAMES, seconds_in) && (mostly_rises || only_falls)
             || rises && (name == "t" || seconds.is_some())
+            || name == "t" && mostly_rises && is_mostly_even(head)
         {
             Some(Self::Time(seconds.or_else(|| epoch_unit(head))))
         } else if hints_at_time && rises && is_mostly_even(head) {

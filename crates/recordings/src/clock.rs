@@ -122,11 +122,13 @@ impl Clock {
                 continue;
             }
             let near = &steps[from..to];
-            let recurs = near.iter().filter(|&&step| step > 0.75 * steps[i]).nth(2).is_some();
+            let recurs = near.iter().filter(|&&step| step > 0.7 * steps[i]).nth(2).is_some();
             let is_double = |side: &[f64]| side.iter().all(|step| steps[i] <= 2.1 * step);
-            let is_rounded = recurs
-                && (is_double(&steps[from..i]) || is_double(&steps[i..to]))
+            let is_decimal = (is_double(&steps[from..i]) || is_double(&steps[i..to]))
                 && is_last_digit(steps[i] / 2.0, ticks[i].time);
+            let grain = single_grain(ticks[i].time);
+            let is_single = grain <= 4.0 * shortest && steps[i] - shortest <= 3.0 * grain;
+            let is_rounded = recurs && (is_decimal || is_single);
             if !is_rounded {
                 let usual = roundest(steps[i] / shortest, 0.01);
                 let cause = format!("has a gap: this step is {usual} times the shortest");
@@ -171,7 +173,12 @@ impl Clock {
 fn is_last_digit(step: f64, time: f64) -> bool {
     let power = 10_f64.powf(step.log10().round());
     (step - power).abs() <= 0.01 * power + time.abs() * f64::EPSILON
-        || time.abs() < 1e6 && step <= 2.0 * time.abs() * f64::from(f32::EPSILON)
+        || (0.25..=3.0).contains(&(step / single_grain(time)))
+}
+
+/// About the last place of `time` in single precision.
+fn single_grain(time: f64) -> f64 {
+    time.abs() * f64::from(f32::EPSILON)
 }
 
 /// The number with the fewest digits within a relative `doubt` of `value`.

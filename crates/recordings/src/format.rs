@@ -33,6 +33,9 @@ pub(crate) fn load(
         let columns = source.columns();
         let picked = pick(&columns)?;
         let finish = |(channel, &index): (Result<Channel>, &usize)| match channel {
+            Ok(channel) if channel.samples.is_empty() => {
+                Err(Error::no_signal("it has no rows of numbers").in_file(path))
+            }
             Ok(channel) => {
                 Ok(Channel { name: columns[index].name.clone(), column: index + 1, ..channel })
             }
@@ -43,7 +46,7 @@ pub(crate) fn load(
     // The HDF5 and workbook libraries may panic on a damaged file, which must not end a batch.
     let outcome = catch_unwind(AssertUnwindSafe(load));
     outcome
-        .unwrap_or_else(|_| Err(Error::damaged("the file is damaged")))
+        .unwrap_or_else(|_| Err(Error::damaged("the reader could not make sense of the file")))
         .map_err(|error| error.in_file(path))
 }
 

@@ -104,7 +104,8 @@ fn as_text(book: &mut Xlsx<BufReader<&File>>, name: &str, room: usize) -> Result
 
 /// A sheet leaves out the empty cells that end a row; in text the row would look cut short.
 fn end_row(text: &mut Vec<u8>, empty_cells: u32, lines: u32) {
-    text.resize(text.len() + empty_cells as usize, b'\t');
+    // One stray cell far to the right must not lengthen every row.
+    text.resize(text.len() + empty_cells.min(256) as usize, b'\t');
     text.resize(text.len() + lines as usize, b'\n');
 }
 

@@ -166,7 +166,10 @@ fn first_row(lines: &[&[u8]], body: &[&[u8]], separator: Separator) -> Option<us
         if held[0] != Kind::Text && cell::kind(first) != Kind::Text {
             // A units row may have `-` for a column with no unit.
             let has_value = held.contains(&Kind::Number) || !held.contains(&Kind::Text);
-            return has_value && lines[index].iter().any(u8::is_ascii_alphanumeric);
+            let is_date_line = held[0] == Kind::Stamp && usual[columns[0]] == Kind::Number;
+            return has_value
+                && !is_date_line
+                && lines[index].iter().any(u8::is_ascii_alphanumeric);
         }
         // A row whose first cell alone is spoilt differs from `Gain,1.5` in what is around it.
         let is_spoilt = index > 0 && is_header(lines[index - 1])

@@ -43,7 +43,9 @@ pub(super) fn names_and_units(
     let above = top.iter().rev().filter(|line| !is_rule(line)).map(|line| {
         let cells = header_cells(line, separator, width);
         let is_setting = !preamble::facts(line).is_empty()
-            && (width == 1 || cells.iter().any(|cell| cell::kind(cell.as_bytes()) == Kind::Number));
+            && (width == 1
+                || cells.first().is_some_and(|cell| cell.contains(['=', ':']))
+                || cells.iter().any(|cell| cell::kind(cell.as_bytes()) == Kind::Number));
         let is_key = cells
             .first()
             .is_some_and(|cell| cell.ends_with(':') || width == 1 && cell.contains(": "));
@@ -58,7 +60,7 @@ pub(super) fn names_and_units(
         let units = row.iter().filter(|cell| is_unit(cell) || is_bracketed(cell)).count();
         let words = row.iter().filter(|cell| cell::kind(cell.as_bytes()) == Kind::Text).count();
         units > 0
-            && 2 * units >= words
+            && (2 * units > words || 2 * units == words && has_axis(names))
             && !names[1..width].iter().any(String::is_empty)
             // Rows of comments may follow the units.
             && (index == 0 || has_axis(names) && !has_axis(&above[0]))

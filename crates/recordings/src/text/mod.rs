@@ -59,10 +59,13 @@ struct Head<'a> {
 
 /// Waits for `rows` lines that look like data, or for the end of the input.
 fn read_head<'a>(lines: &'a mut Lines, rows: usize) -> Result<Head<'a>> {
+    // A line that opens with a word may be a row with a label, but more often a long list of settings.
+    const WORDY_LINES_A_ROW: usize = 8;
+    let rows = rows * WORDY_LINES_A_ROW;
     let (mut scanned, mut count, mut prose, mut found) = (0, 0, 0, 0);
     loop {
         for line in split_lines(&lines.ready()[scanned..]) {
-            if found == rows {
+            if found >= rows {
                 break;
             }
             if line.contains(&0) {
@@ -75,7 +78,7 @@ fn read_head<'a>(lines: &'a mut Lines, rows: usize) -> Result<Head<'a>> {
             let letters = start.iter().filter(|byte| byte.is_ascii_alphabetic()).count();
             let opens_with_word = line.first().is_some_and(u8::is_ascii_alphabetic);
             if digits > 0 && !is_blank(line) && (!opens_with_word || digits > letters) {
-                found += 1;
+                found += if opens_with_word { 1 } else { WORDY_LINES_A_ROW };
             } else {
                 prose += 1;
             }
@@ -84,7 +87,7 @@ fn read_head<'a>(lines: &'a mut Lines, rows: usize) -> Result<Head<'a>> {
             }
         }
         scanned = lines.ready().len();
-        if found == rows || lines.ended || scanned > limits::LINE_BYTES {
+        if found >= rows || lines.ended || scanned > limits::LINE_BYTES {
             let mut all = split_lines(lines.ready());
             let head = all.by_ref().take(count).collect();
             return Ok(Head { lines: head, is_all: lines.ended && all.next().is_none() });
@@ -146,14 +149,6 @@ impl Source for Text<'_> {
             self.drain(&mut rows)?;
             read += room;
         }
-        let has_samples = |channel: Channel| match channel.samples.is_empty() {
-            true => Err(Error::no_signal("it has no rows of numbers")),
-            false => Ok(channel),
-        };
-        Ok(rows
-            .take(&self.layout)
-            .into_iter()
-            .map(|channel| channel.and_then(has_samples))
-            .collect())
+        Ok(rows.take(&self.layout))
     }
 }
