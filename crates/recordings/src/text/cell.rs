@@ -123,7 +123,8 @@ fn with_comma(cell: &[u8]) -> Option<f64> {
     fast_float2::parse(&buffer[..cell.len()]).ok()
 }
 
-/// A number with quotes, digit groups, the other mark, a typeset minus or a Fortran exponent.
+/// A number with quotes, digit groups, the other mark, a typeset minus, full-width digits or a
+/// Fortran exponent.
 fn decorated(cell: &[u8], mark: Mark) -> Option<f64> {
     if mark == Mark::Point
         && let Ok(value) = fast_float2::parse(cell)
@@ -132,10 +133,15 @@ fn decorated(cell: &[u8], mark: Mark) -> Option<f64> {
     }
     let count = |mark| cell.iter().filter(|&&byte| byte == mark).count();
     let is_row = count(b'.').min(count(b',')) > 1 || cell.iter().any(|byte| b";\t:".contains(byte));
-    if cell.len() > LONGEST_NUMBER || is_row || !cell.iter().any(u8::is_ascii_digit) {
+    if cell.len() > LONGEST_NUMBER || is_row {
         return None;
     }
-    let text = str::from_utf8(cell).ok()?.trim();
+    let narrow = |c: char| match c {
+        '＋'..='９' => char::from((u32::from(c) - 0xFEE0) as u8),
+        c => c,
+    };
+    let text: String = str::from_utf8(cell).ok()?.trim().chars().map(narrow).collect();
+    let text = Some(text.as_str()).filter(|text| text.contains(|c: char| c.is_ascii_digit()))?;
     let (sign, text) = match text.strip_prefix(['-', '−']) {
         Some(rest) => ("-", rest),
         None => ("", text.strip_prefix('+').unwrap_or(text)),

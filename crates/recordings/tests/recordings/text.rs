@@ -43,6 +43,7 @@ fn every_dialect_reads_as_the_clean_file() {
         clean.replace('\n', ",\n"),
         clean.replace('\n', "\n,,\n"),
         clean.replace('-', "−"),
+        clean.replace('1', "１"),
         clean.trim_end().into(),
         format!("Pump 3, test of 2024-03-01\nGain,10\n\n{clean}"),
         "Gain1,1234.5\n".repeat(400) + &clean,
