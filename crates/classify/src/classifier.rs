@@ -5,11 +5,12 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Bpnn, BpnnSvm, Error, Knn, Logistic, MAX_CLASSES, Result, Svm,
+    Bpnn, BpnnSvm, Error, Knn, Logistic, MAX_CLASSES, Prototypes, Result, Svm,
     bpnn::Network,
     error::intact,
     knn::Neighbours,
     logistic::Linear,
+    prototypes::Mixture,
     samples::{Labels, Samples, argmax},
     scaler::Scaler,
     svm::Machine,
@@ -32,6 +33,8 @@ pub enum Settings {
     BpnnSvm(BpnnSvm),
     /// Multinomial logistic regression.
     Logistic(Logistic),
+    /// A soft vote among the centres of each class's clusters.
+    Prototypes(Prototypes),
 }
 
 impl Settings {
@@ -43,6 +46,7 @@ impl Settings {
             Self::Svm(_) => "svm",
             Self::BpnnSvm(_) => "bpnn-svm",
             Self::Logistic(_) => "logistic",
+            Self::Prototypes(_) => "prototypes",
         }
     }
 
@@ -54,6 +58,7 @@ impl Settings {
             Self::Svm(svm) => svm.validate(),
             Self::BpnnSvm(both) => both.validate(),
             Self::Logistic(logistic) => logistic.validate(),
+            Self::Prototypes(prototypes) => prototypes.validate(),
         }
     }
 
@@ -81,6 +86,7 @@ impl Settings {
                 Model::BpnnSvm(network, machine)
             }
             Self::Logistic(logistic) => Model::Logistic(logistic.fit(&x, &labels)),
+            Self::Prototypes(prototypes) => Model::Prototypes(prototypes.fit(&x, &labels, seed)),
         };
         Ok(Classifier { labels: labels.original, scaler, model })
     }
@@ -103,6 +109,7 @@ enum Model {
     Svm(Machine),
     BpnnSvm(Network, Machine),
     Logistic(Linear),
+    Prototypes(Mixture),
 }
 
 impl Classifier {
@@ -148,6 +155,7 @@ impl Classifier {
                 machine.validate(classes, classes)
             }
             Model::Logistic(linear) => linear.validate(width, classes),
+            Model::Prototypes(mixture) => mixture.validate(width, classes),
         }
     }
 
@@ -169,6 +177,7 @@ impl Classifier {
                     machine.probabilities(&network.probabilities(&x, classes), classes)
                 }
                 Model::Logistic(linear) => linear.probabilities(&x),
+                Model::Prototypes(mixture) => mixture.probabilities(&x, classes),
             };
             outputs.values
         };

@@ -105,7 +105,7 @@ impl Linear {
 }
 
 /// Turns scores into probabilities, and returns the log of the sum of their exponentials.
-fn softmax(scores: &mut [f64]) -> f64 {
+pub(crate) fn softmax(scores: &mut [f64]) -> f64 {
     let top = scores[argmax(scores)];
     scores.iter_mut().for_each(|score| *score = (*score - top).exp());
     top + normalise(scores).ln()

@@ -106,7 +106,13 @@ pub(crate) fn dot(a: &[f64], b: &[f64]) -> f64 {
 }
 
 pub(crate) fn squared_distance(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| (a - b) * (a - b)).sum()
+    // Four separate sums let the compiler use vector instructions.
+    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<4>(), b.as_chunks::<4>());
+    let add = |sums: [f64; 4], (a, b): (&[f64; 4], &[f64; 4])| {
+        std::array::from_fn(|i| sums[i] + (a[i] - b[i]) * (a[i] - b[i]))
+    };
+    let rest = a_rest.iter().zip(b_rest).map(|(a, b)| (a - b) * (a - b));
+    a.iter().zip(b).fold([0.0; 4], add).into_iter().chain(rest).sum()
 }
 
 /// The position of the largest value; the first of several.

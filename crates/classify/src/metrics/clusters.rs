@@ -1,13 +1,14 @@
 //! How well the classes form clusters.
 
 use faer::MatRef;
-use rand::{RngExt, SeedableRng, seq::IndexedRandom};
+use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 
 use super::{Confusion, matching::best_total};
 use crate::{
     Result,
+    kmeans::{lloyd, spread_centres},
     samples::{Labels, Samples, squared_distance},
 };
 
@@ -22,52 +23,12 @@ pub fn kmeans_agreement(x: MatRef<'_, f64>, labels: &[usize], seed: u64) -> Resu
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
     let starts: Vec<_> =
         (0..RESTARTS).map(|_| spread_centres(&x, labels.classes(), &mut rng)).collect();
-    let runs: Vec<_> = starts.into_par_iter().map(|centres| lloyd(&x, centres)).collect();
-    let tightest = runs.iter().fold(&runs[0], |best, run| if run.0 < best.0 { run } else { best });
-    let table = Confusion::new(&labels.of_sample, &tightest.1, labels.classes())?;
+    let runs: Vec<_> =
+        starts.into_par_iter().map(|centres| lloyd(&x, centres, MAX_ITERATIONS)).collect();
+    let tightest =
+        runs.iter().fold(&runs[0], |best, run| if run.scatter < best.scatter { run } else { best });
+    let table = Confusion::new(&labels.of_sample, &tightest.of_sample, labels.classes())?;
     Ok(best_total(table.counts()) as f64 / x.len() as f64)
-}
-
-/// k-means++: each centre is drawn by its squared distance from the earlier ones.
-fn spread_centres(x: &Samples, count: usize, rng: &mut Xoshiro256PlusPlus) -> Samples {
-    let rows: Vec<usize> = (0..x.len()).collect();
-    let mut centres = vec![rng.random_range(0..x.len())];
-    let mut distances = vec![f64::INFINITY; x.len()];
-    while centres.len() < count {
-        let newest = x.row(centres[centres.len() - 1]);
-        for (distance, row) in distances.iter_mut().zip(x.rows()) {
-            *distance = distance.min(squared_distance(row, newest));
-        }
-        // The draw fails only when every sample already lies on a centre.
-        centres.push(rows.choose_weighted(rng, |&row| distances[row]).map_or(0, |&row| row));
-    }
-    x.select(&centres)
-}
-
-/// The summed squared distance to the final centres, and each sample's cluster.
-fn lloyd(x: &Samples, mut centres: Samples) -> (f64, Vec<usize>) {
-    let (mut scatter, mut clusters) = (f64::INFINITY, vec![0; x.len()]);
-    for _ in 0..MAX_ITERATIONS {
-        let before = std::mem::replace(&mut scatter, 0.0);
-        let (mut sums, mut sizes) = (vec![0.0; centres.values.len()], vec![0usize; centres.len()]);
-        for (row, cluster) in x.rows().zip(&mut clusters) {
-            let distances = centres.rows().map(|centre| squared_distance(row, centre)).zip(0..);
-            let nearest = distances.fold((f64::INFINITY, 0), |a, b| if b.0 < a.0 { b } else { a });
-            *cluster = nearest.1;
-            scatter += nearest.0;
-            sizes[*cluster] += 1;
-            sums[*cluster * x.width..].iter_mut().zip(row).for_each(|(sum, value)| *sum += value);
-        }
-        if scatter >= before {
-            break;
-        }
-        for (index, (centre, sum)) in centres.values.iter_mut().zip(sums).enumerate() {
-            if let size @ 1.. = sizes[index / x.width] {
-                *centre = sum / size as f64;
-            }
-        }
-    }
-    (scatter, clusters)
 }
 
 /// The mean silhouette, from -1 to 1: how much nearer samples are to their own class than to the

@@ -65,4 +65,4 @@ fn settings(method: &str, lines: &str) -> Settings {
     toml::from_str(&format!("method = '{method}'\n{lines}")).unwrap()
 }
 
-const METHODS: [&str; 5] = ["knn", "bpnn", "svm", "bpnn-svm", "logistic"];
+const METHODS: [&str; 6] = ["knn", "bpnn", "svm", "bpnn-svm", "logistic", "prototypes"];

@@ -1,4 +1,4 @@
-//! What is particular to kNN, the network and logistic regression.
+//! What is particular to kNN, the network, logistic regression and prototypes.
 
 use classify::faer::{Mat, mat};
 
@@ -88,4 +88,23 @@ fn a_penalty_curbs_the_networks_overfitting() {
     let [free, penalised] =
         ["", "penalty = 1"].map(|lines| test.accuracy(&training.fit(&settings("bpnn", lines))));
     assert!(penalised > free + 0.03, "{penalised} against {free}");
+}
+
+#[test]
+fn one_prototype_a_class_gives_the_odds_of_two_gaussians() {
+    let data = Data { x: mat![[-3.0], [-1.0], [1.0], [3.0]], labels: vec![0, 0, 1, 1] };
+    let classifier = data.fit(&settings("prototypes", "smoothing = 2"));
+    let found = classifier.probabilities(mat![[0.5]].as_ref()).unwrap();
+    // Centres at ±2 and a variance of 2 × 1 make the log odds 2x.
+    assert!(((found[(0, 1)] / found[(0, 0)]).ln() - 1.0).abs() < 1e-9, "{found:?}");
+}
+
+#[test]
+fn prototypes_follow_classes_made_of_several_clusters() {
+    let [training, test] = [0, 1].map(|seed| {
+        let mut data = Data::blobs(400, 2, 4, 8.0, seed);
+        data.labels.iter_mut().for_each(|label| *label %= 2);
+        data
+    });
+    assert!(test.accuracy(&training.fit(&settings("prototypes", ""))) > 0.98);
 }

@@ -5,7 +5,7 @@ use emd_core::Modes;
 use serde::{Deserialize, Serialize};
 
 use super::entropies::append_terms;
-use super::{BandEnergies, Entropies, Failure, ImfEntropies, band_levels};
+use super::{BandEnergies, Entropies, Failure, ImfEntropies, SpectralProfile, band_levels};
 use crate::pipeline::in_range;
 
 /// A group of features, named in TOML by its `kind`.
@@ -18,6 +18,8 @@ pub enum Block {
     Entropies(Entropies),
     /// Log band energies.
     BandEnergies(BandEnergies),
+    /// The shape of the spectrum, its impulsiveness and its level.
+    SpectralProfile(SpectralProfile),
     /// The logarithm of the RMS about the mean: loudness alone.
     Rms {},
     /// See [`FaultFeatures`].
@@ -30,7 +32,8 @@ pub enum Block {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Kinematic {
-    /// Whether to go without them, rather than fail, if a training recording lacks either.
+    /// Whether to go without them, rather than fail, if a training recording lacks either, or if
+    /// a segment holds under eight turns of the shaft.
     pub optional: bool,
 }
 
@@ -51,6 +54,7 @@ impl Block {
             Self::ImfEntropies(_) => "imf-entropies",
             Self::Entropies(_) => "entropies",
             Self::BandEnergies(_) => "band-energies",
+            Self::SpectralProfile(_) => "spectral-profile",
             Self::Rms {} => "rms",
             Self::FaultOrders(_) => "fault-orders",
             Self::EnvelopePeaks(_) => "envelope-peaks",
@@ -65,6 +69,7 @@ impl Block {
             Self::ImfEntropies(block) => block.names(),
             Self::Entropies(block) => block.names(),
             Self::BandEnergies(block) => (1..=block.bands).map(|n| format!("band{n}_db")).collect(),
+            Self::SpectralProfile(block) => block.names(),
             Self::Rms {} => vec!["log_rms".to_owned()],
             Self::FaultOrders(_) => prefixed("orders", FaultFeatures::NAMES),
             Self::EnvelopePeaks(_) => prefixed("peaks", TextbookFeatures::NAMES),
@@ -80,14 +85,21 @@ impl Block {
 
     /// Whether a change of unit or gain changes its values.
     pub(crate) fn hears_loudness(&self) -> bool {
-        matches!(self, Self::BandEnergies(_) | Self::Rms {} | Self::EnvelopePeaks(_))
+        matches!(
+            self,
+            Self::BandEnergies(_)
+                | Self::SpectralProfile(_)
+                | Self::Rms {}
+                | Self::EnvelopePeaks(_)
+        )
     }
 
     pub(crate) fn validate(&self, segment: usize) -> Result<(), Failure> {
         match self {
             Self::ImfEntropies(block) => block.validate(segment),
             Self::Entropies(block) => block.validate(segment),
-            &Self::BandEnergies(BandEnergies { bands, top }) => {
+            &Self::BandEnergies(BandEnergies { bands, top })
+            | &Self::SpectralProfile(SpectralProfile { bands, top }) => {
                 in_range("top", top, 0.01..=1.0)?;
                 let bins = (top * (segment / 2) as f64) as usize;
                 Ok(in_range("bands", bands, 1..=bins.min(1024))?)
@@ -105,6 +117,7 @@ impl Block {
                 append_terms(&block.entropies, block.scales, (samples, 0.0), row)?;
             }
             Self::BandEnergies(block) => row.extend(band_levels(samples, block)?),
+            Self::SpectralProfile(block) => block.append(samples, row)?,
             Self::Rms {} => row.push(dsp::stats::sd(samples).max(f64::MIN_POSITIVE).ln()),
             Self::FaultOrders(_) => {
                 let (rpm, orders) = machine()?;

@@ -21,6 +21,8 @@ const MOST_VALUES: usize = 1 << 28;
 const MOST_COPIES: usize = 100_000;
 /// Signals are read in batches of about this many samples (64 MiB).
 const BATCH_SAMPLES: usize = 1 << 23;
+/// Segments with fewer turns of the shaft blur the fault orders into each other.
+const LEAST_TURNS: f64 = 8.0;
 /// How many training segments the choice of the IMF count looks at.
 const SURVEYED: usize = 64;
 
@@ -52,14 +54,23 @@ impl Extractor {
         let members = dataset.members();
         let lacking = members.iter().map(Member::facts).find(|signal| machine(signal).is_none());
         let mut pipeline = pipeline.clone();
-        if let Some(signal) = lacking {
-            let optional = |block: &Block| block.kinematic().is_some_and(|block| block.optional);
-            if !pipeline.features.iter().all(optional) {
-                let dropped = pipeline.features.extract_if(.., |block| optional(block)).count();
-                if dropped > 0 && members.iter().any(|member| member.facts().orders.is_some()) {
-                    let name = &signal.name;
+        let optional = |block: &Block| block.kinematic().is_some_and(|block| block.optional);
+        if pipeline.features.iter().any(optional) && !pipeline.features.iter().all(optional) {
+            let Framing { rate, segment, .. } =
+                Framing::new(&pipeline, dataset, lacking.is_none())?;
+            let turns = |signal: &Signal| signal.rpm.map(|rpm| rpm / 60.0 * segment as f64 / rate);
+            let brief = members.iter().map(Member::facts).find(|s| turns(s) < Some(LEAST_TURNS));
+            if brief.is_some() || lacking.is_some() {
+                pipeline.features.retain(|block| !optional(block));
+            }
+            if let Some(Signal { name, .. }) = lacking {
+                if members.iter().any(|member| member.facts().orders.is_some()) {
                     tracing::warn!("{name} has no speed or bearing, so fault orders are not used");
                 }
+            } else if brief.is_some() && pipeline.revolutions.is_some() {
+                tracing::warn!(
+                    "a segment holds under {LEAST_TURNS} revolutions, so fault orders are not used"
+                );
             }
         }
         let kinematic = pipeline.features.iter().any(|block| block.kinematic().is_some());

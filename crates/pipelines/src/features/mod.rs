@@ -6,6 +6,7 @@ mod entropies;
 mod extractor;
 mod framing;
 mod imfs;
+mod profile;
 mod table;
 
 pub use bands::BandEnergies;
@@ -14,6 +15,7 @@ pub use entropies::{Entropies, Term};
 pub use extractor::Extractor;
 pub use framing::Framing;
 pub use imfs::{ImfCount, ImfEntropies};
+pub use profile::SpectralProfile;
 pub use table::{FeatureTable, Features};
 
 pub(crate) use bands::{Outline, band_levels};
