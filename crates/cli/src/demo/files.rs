@@ -1,0 +1,88 @@
+//! The demo's folder and the simulated recordings in it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use drivetrain::Element;
+use drivetrain::rig::{Fault, Rig, bearing_conditions};
+use rayon::prelude::*;
+
+use crate::outputs::write_text;
+
+pub const TRAINING: &str = "training";
+pub const NEW: &str = "new";
+pub const LIFE: &str = "life";
+pub const MODEL: &str = "model.vibdx";
+pub const MODEL_REPORT: &str = "model.html";
+pub const DIAGNOSIS: &str = "diagnosis.html";
+pub const EMBEDDING: &str = "embedding.svg";
+/// Shows that the names above are an earlier demo's, and so may be written again.
+const MARKER: &str = ".vibdx-demo";
+
+/// The load in percent and the speed of each training recording, and of the new ones.
+const TRAINING_RUNS: [(u32, f64); 3] = [(60, 1797.0), (80, 1780.0), (100, 1760.0)];
+const NEW_RUN: (u32, f64) = (90, 1770.0);
+const SECONDS: f64 = 3.0;
+/// A bearing's life is this many snapshots of a second. A flaw grows over the last of them.
+const SNAPSHOTS: u32 = 40;
+const SOUND_SNAPSHOTS: u32 = 26;
+const GROWTH: f64 = 0.12;
+
+/// Makes the folder, unless the demo would replace something in it that is not its own.
+pub fn claim(folder: &Path) -> Result<()> {
+    let names = [TRAINING, NEW, LIFE, MODEL, MODEL_REPORT, DIAGNOSIS, EMBEDDING];
+    let taken =
+        names.map(|name| folder.join(name)).into_iter().find(|p| p.symlink_metadata().is_ok());
+    if let Some(taken) = taken.filter(|_| !folder.join(MARKER).is_file()) {
+        bail!("{} exists and is not from a demo; name another folder with --out", taken.display());
+    }
+    make_folder(folder)?;
+    write_text(&folder.join(MARKER), "`vibdx demo` made this folder, and may write it again.\n")
+}
+
+fn make_folder(folder: &Path) -> Result<()> {
+    fs::create_dir_all(folder)
+        .with_context(|| format!("cannot make the folder {}", folder.display()))
+}
+
+/// Writes every recording, and returns the path and the true label of the new ones.
+pub fn record(folder: &Path, seed: u64) -> Result<Vec<(PathBuf, &'static str)>> {
+    let running = |rig: &Rig, (load, rpm): (u32, f64)| Rig {
+        load: f64::from(load) / 100.0,
+        rpm,
+        ..rig.clone()
+    };
+    let (mut takes, mut new) = (Vec::new(), Vec::new());
+    for (number, condition) in (1..).zip(bearing_conditions()) {
+        for run in TRAINING_RUNS {
+            let path =
+                folder.join(TRAINING).join(condition.label).join(format!("load-{}.csv", run.0));
+            takes.push((path, running(&condition.rig, run), SECONDS));
+        }
+        let path = folder.join(NEW).join(format!("pump-{number}.csv"));
+        new.push((path.clone(), condition.label));
+        takes.push((path, running(&condition.rig, NEW_RUN), SECONDS));
+    }
+    for day in 1..=SNAPSHOTS {
+        let severity = GROWTH * f64::from(day.saturating_sub(SOUND_SNAPSHOTS));
+        let rig = Rig { faults: vec![Fault::Bearing(Element::Outer, severity)], ..Rig::default() };
+        takes.push((folder.join(LIFE).join(format!("day-{day:02}.csv")), rig, 1.0));
+    }
+    let first_seed = seed.wrapping_mul(takes.len() as u64);
+    takes.par_iter().enumerate().try_for_each(|(index, (path, rig, seconds))| {
+        write(path, rig, *seconds, first_seed.wrapping_add(index as u64))
+    })?;
+    Ok(new)
+}
+
+/// Writes a recording as an instrument would export it.
+fn write(path: &Path, rig: &Rig, seconds: f64, seed: u64) -> Result<()> {
+    let samples = rig.record((seconds * rig.rate) as usize, seed)?.vibration;
+    path.parent().map(make_folder).transpose()?;
+    Ok(recordings::write_atomically(path, |file| {
+        writeln!(file, "Simulated by vibdx demo")?;
+        writeln!(file, "Sample rate: {} Hz\nSpeed: {} rpm\nAcceleration (g)", rig.rate, rig.rpm)?;
+        samples.iter().try_for_each(|sample| writeln!(file, "{}", (sample * 1e4).round() / 1e4))
+    })?)
+}
