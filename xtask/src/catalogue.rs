@@ -9,6 +9,8 @@ use serde::Deserialize;
 /// A public data set.
 #[derive(Debug, Deserialize)]
 pub struct DataSet {
+    pub title: String,
+    pub credit: String,
     base: String,
     #[serde(skip)]
     pub files: Vec<Entry>,
@@ -23,6 +25,13 @@ pub struct Entry {
     pub sha256: String,
     #[serde(rename = "source")]
     pub url: String,
+    #[serde(default)]
+    pub label: String,
+    pub rate: Option<f64>,
+    pub rpm: Option<f64>,
+    pub load: Option<u32>,
+    pub faulty_end: Option<String>,
+    pub size_mil: Option<u32>,
 }
 
 pub type Catalogue = BTreeMap<String, DataSet>;

@@ -4,6 +4,7 @@
 
 mod catalogue;
 mod fetch;
+mod reproduce;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -16,11 +17,13 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 #[command(bin_name = "cargo xtask", about)]
 enum Task {
     Fetch(fetch::Fetch),
+    Reproduce(reproduce::Reproduce),
 }
 
 fn main() -> ExitCode {
     let done = match Task::parse() {
         Task::Fetch(task) => task.run(),
+        Task::Reproduce(task) => task.run(),
     };
     match done {
         Ok(()) => ExitCode::SUCCESS,

@@ -1,8 +1,8 @@
-//! One table, rendered as HTML, CSV or LaTeX.
+//! One table, rendered as HTML, CSV, LaTeX or Markdown.
 
 use askama::Template;
 
-use crate::text::{fixed, latex, printable};
+use crate::text::{fixed, latex, markdown, printable};
 
 /// A table cell. Make text with `.into()`, and numbers with the constructors.
 #[derive(Clone, Debug, Default)]
@@ -49,6 +49,11 @@ impl Cell {
     fn latex(&self) -> String {
         let text = latex(&self.text);
         if self.strong { format!(r"\textbf{{{text}}}") } else { text }
+    }
+
+    fn markdown(&self) -> String {
+        let text = markdown(&self.text);
+        if self.strong { format!("**{text}**") } else { text }
     }
 }
 
@@ -124,6 +129,21 @@ impl Table {
              \\toprule\n{}\\midrule\n{}\\bottomrule\n\\end{{tabular}}\n\\end{{table}}\n",
             latex(&self.caption),
             line(&self.header),
+            self.rows.iter().map(line).collect::<String>(),
+        )
+    }
+
+    /// The caption as a paragraph, then a pipe table.
+    pub fn markdown(&self) -> String {
+        let line = |row: &Vec<Cell>| {
+            format!("| {} |\n", row.iter().map(Cell::markdown).collect::<Vec<_>>().join(" | "))
+        };
+        let rule = (0..self.header.len()).map(|i| if self.is_numeric(i) { "--:|" } else { "---|" });
+        format!(
+            "{}\n\n{}|{}\n{}",
+            markdown(&self.caption),
+            line(&self.header),
+            rule.collect::<String>(),
             self.rows.iter().map(line).collect::<String>(),
         )
     }

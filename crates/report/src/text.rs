@@ -66,3 +66,9 @@ pub(crate) fn latex(text: &str) -> String {
     }
     escaped
 }
+
+/// Escapes the characters that Markdown would read as markup within a line.
+pub(crate) fn markdown(text: &str) -> String {
+    let escape = |c| r"\`*_[]<>|&~#".contains(c).then_some('\\').into_iter().chain([c]);
+    text.chars().flat_map(escape).collect()
+}

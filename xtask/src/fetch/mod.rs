@@ -19,19 +19,29 @@ use http::{Client, Patience};
 pub struct Source {
     /// Take the files from this folder or server instead of their public URLs
     #[arg(long, value_name = "DIR|URL")]
-    mirror: Option<String>,
+    pub mirror: Option<String>,
     /// Open no connection; use only the files that are already here
     #[arg(long)]
-    offline: bool,
+    pub offline: bool,
     /// Where downloads are kept [default: datasets/downloads]
     #[arg(long, value_name = "DIR")]
-    downloads: Option<PathBuf>,
+    pub downloads: Option<PathBuf>,
 }
 
 enum Origin {
     Publishers,
     Server(String),
     Folder(PathBuf),
+}
+
+/// Marks an error as the lack of this file, as against a fault in using it.
+#[derive(Debug)]
+pub struct Missing(String);
+
+impl std::fmt::Display for Missing {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.0.fmt(f)
+    }
 }
 
 pub struct Store {
@@ -59,7 +69,21 @@ impl Store {
 
     /// The path of a copy whose size and hash are the catalogue's.
     pub fn get(&mut self, entry: &Entry) -> Result<PathBuf> {
-        self.find(entry).inspect_err(|_| self.failures += 1).with_context(|| entry.path.clone())
+        self.find(entry).inspect_err(|_| self.failures += 1).context(Missing(entry.path.clone()))
+    }
+
+    /// A file that has no public URL, which the user puts in the mirror or among the downloads.
+    pub fn supplied(&self, path: &str) -> Result<PathBuf> {
+        let kept = self.downloads.join(path);
+        let wanted = match &self.origin {
+            Origin::Folder(folder) if !kept.exists() => folder.join(path),
+            _ => kept,
+        };
+        match wanted.exists() {
+            true => Ok(wanted),
+            false => Err(anyhow!("it has no public URL; put it at {}", wanted.display())
+                .context(Missing(path.to_owned()))),
+        }
     }
 
     /// Fails if a file could not be had. Offline, missing files are expected and are no failure.

@@ -69,6 +69,13 @@ impl Framing {
         self.length(samples, rate) / self.segment
     }
 
+    /// A signal's segments, as the features see them.
+    pub fn segments(&self, signal: &Signal) -> Result<Vec<Vec<f64>>> {
+        let samples = self.resampled(signal)?;
+        let filtered = samples.chunks_exact(self.segment).map(|x| Ok(self.filtered(x)?.into()));
+        filtered.collect::<Result<_, dsp::Error>>().map_err(|error| signal.error(error))
+    }
+
     /// Checks that a signal of this length can give a segment.
     pub(super) fn admit(&self, signal: &Signal, samples: usize) -> Result<()> {
         let (rate, wanted) = (signal.rate, self.rate);
