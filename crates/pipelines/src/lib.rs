@@ -33,6 +33,7 @@ mod input;
 mod learner;
 mod map;
 mod model;
+pub mod monitor;
 mod pipeline;
 mod progress;
 mod search;

@@ -5,6 +5,7 @@ mod embeddings;
 mod evaluation;
 mod features;
 mod model_files;
+mod monitor;
 mod real_data;
 mod verdicts;
 

@@ -1,0 +1,207 @@
+//! Follows the recordings of one machine in a folder or a manifest.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use rayon::prelude::*;
+use recordings::ErrorKind;
+use recordings::dataset::{self, Entry};
+use sha2::{Digest, Sha256};
+
+use super::inbox::{self, Inbox, Novelty, Outside, Stamp, Wait};
+use super::journal::Header;
+use super::{Follower, Measured, Record, State};
+use crate::{Error, Hints, Result, Signal};
+
+/// A folder's own table of speeds, rates and bearings.
+const MANIFEST: &str = "manifest.csv";
+/// Files are measured this many at a time, or as many as fit in [`BATCH_BYTES`].
+const BATCH: usize = 32;
+const BATCH_BYTES: u64 = 16 << 20;
+/// If none of this many first files can be read with the options given, the options are at fault.
+const TRIAL_FILES: usize = 5;
+
+/// What a look at the folder found.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Polled {
+    /// Files that were judged or skipped.
+    pub taken: usize,
+    /// Files that may still be being written, or that wait behind such a one.
+    pub waiting: usize,
+}
+
+/// The recordings of one machine: the files of a folder in natural order, or those of a manifest.
+pub struct Folder {
+    source: PathBuf,
+    /// What records' names are relative to.
+    root: PathBuf,
+    hints: Hints,
+    header: Header,
+    follower: Follower,
+    inbox: Inbox,
+}
+
+struct Arrival {
+    entry: Entry,
+    /// Relative to the root.
+    name: PathBuf,
+    outside: Outside,
+}
+
+impl Arrival {
+    fn key(&self) -> &[u8] {
+        self.name.as_os_str().as_encoded_bytes()
+    }
+}
+
+impl Folder {
+    /// Starts from nothing. No recording is read until [`poll`](Self::poll).
+    pub fn new(source: &Path, baseline: usize, hints: &Hints) -> Result<Self> {
+        let real = source.canonicalize();
+        let real =
+            real.map_err(|e| Error::input(source.display(), format!("{e}; check the path")))?;
+        Ok(Self {
+            source: source.into(),
+            root: if real.is_dir() { source } else { source.parent().unwrap_or(source) }.into(),
+            hints: hints.clone(),
+            header: Header::new(real.display().to_string(), baseline, hints, None),
+            follower: Follower::new(baseline)?,
+            inbox: Inbox::default(),
+        })
+    }
+
+    /// Goes on from a state file, or starts it. Call it before the first [`poll`](Self::poll).
+    pub fn with_state(mut self, path: &Path) -> Result<Self> {
+        let remember = |stamp, r: &Record| self.inbox.remember(stamp, r.state == State::Skipped);
+        let source = self.follower.resume(path, &self.header, remember)?;
+        // A folder may move, but another machine must not be judged by this baseline.
+        if source != self.header.source && !self.novelties()?.contains(&Novelty::Same) {
+            let message = format!(
+                "the state is that of {source}, and none of its recordings is in {}; give each \
+                 machine a --state of its own",
+                self.source.display()
+            );
+            return Err(Error::input(path.display(), message));
+        }
+        Ok(self)
+    }
+
+    /// A name for a state file that no other folder, and no other choice of options, shares.
+    pub fn state_name(&self) -> String {
+        // A folder that was removed and made again is another.
+        let created = self.root.metadata().and_then(|metadata| metadata.created()).ok();
+        let created = created.and_then(|time| time.duration_since(SystemTime::UNIX_EPOCH).ok());
+        let mut hasher = Sha256::new_with_prefix(&self.header.source);
+        hasher.update(created.unwrap_or_default().as_nanos().to_le_bytes());
+        hasher.update(self.hints.rpm.unwrap_or(0.0).to_le_bytes());
+        self.header
+            .options
+            .iter()
+            .for_each(|(name, value)| hasher.update(format!("{name} {value}")));
+        format!("{:.24x}.vibdx", hasher.finalize())
+    }
+
+    /// Whether the files that the state knows have all given way to others of the same names.
+    pub fn is_replaced(&mut self) -> Result<bool> {
+        let novelties = self.novelties()?;
+        let changed = novelties.iter().filter(|&&novelty| novelty == Novelty::Changed).count();
+        Ok(changed > 1 && !novelties.contains(&Novelty::Same))
+    }
+
+    /// The folder that records' names are relative to.
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// The monitor and its history.
+    pub fn follower(&self) -> &Follower {
+        &self.follower
+    }
+
+    /// Judges the files that are new and ready, and hands over each verdict as it is reached. A file
+    /// that cannot be read is skipped.
+    pub fn poll<E: From<Error>>(
+        &mut self,
+        wait: Wait,
+        mut deliver: impl FnMut(&Record) -> Result<(), E>,
+    ) -> Result<Polled, E> {
+        let mut new = self.list()?;
+        new.retain(|a| self.inbox.novelty(a.key(), &a.entry.path, a.outside) != Novelty::Same);
+        let looks: Vec<_> = new.iter().map(|arrival| (arrival.key(), arrival.outside)).collect();
+        let mut ready = &new[..self.inbox.ready(&looks, wait)];
+        let polled = Polled { taken: ready.len(), waiting: new.len() - ready.len() };
+        if self.follower.monitor().count() == 0 {
+            self.try_options(ready)?;
+        }
+        let will_return = wait != Wait::No || self.follower.state_file().is_some();
+        while let Some(first) = ready.first() {
+            let count = (BATCH_BYTES / first.outside.len.max(1)).clamp(1, BATCH as u64) as usize;
+            let (batch, rest) = ready.split_at(count.min(ready.len()));
+            let measured = batch.par_iter().map(|arrival| self.measure(arrival, will_return));
+            for (measured, stamp) in measured.collect::<Vec<_>>() {
+                let state = self.follower.observe(measured, Some(stamp.clone()), &mut deliver)?;
+                self.inbox.remember(stamp, state == State::Skipped);
+            }
+            ready = rest;
+        }
+        if polled.taken > 0 {
+            self.follower.sync()?;
+        }
+        Ok(polled)
+    }
+
+    fn list(&self) -> Result<Vec<Arrival>> {
+        let mut entries = dataset::list_unlabelled(&self.source)?;
+        let manifest = self.source.join(MANIFEST);
+        if manifest.is_file() {
+            let rows = dataset::list_unlabelled(manifest)?.into_iter();
+            let mut rows: HashMap<_, _> = rows.map(|row| (row.path.clone(), row)).collect();
+            for entry in &mut entries {
+                *entry = rows.remove(&entry.path).unwrap_or_else(|| std::mem::take(entry));
+            }
+        }
+        let state = self.follower.state_file();
+        entries.retain(|Entry { path, .. }| {
+            let namesake = state.filter(|state| state.file_name() == path.file_name());
+            namesake.is_none_or(|state| recordings::ensure_not_input(state, [path]).is_ok())
+        });
+        let arrival = |entry: Entry| Arrival {
+            name: entry.path.strip_prefix(&self.root).unwrap_or(&entry.path).into(),
+            outside: Outside::of(&entry.path),
+            entry,
+        };
+        Ok(entries.into_iter().map(arrival).collect())
+    }
+
+    fn novelties(&mut self) -> Result<Vec<Novelty>> {
+        let files = self.list()?;
+        Ok(files.iter().map(|a| self.inbox.novelty(a.key(), &a.entry.path, a.outside)).collect())
+    }
+
+    fn read(&self, arrival: &Arrival) -> Result<Signal> {
+        let signal = self.hints.for_entry(&arrival.entry)?.read(&arrival.entry.path)?;
+        Ok(Signal { name: arrival.name.display().to_string(), ..signal })
+    }
+
+    fn measure(&self, arrival: &Arrival, will_return: bool) -> (Measured, Stamp) {
+        let (name, outside) = (arrival.key().into(), arrival.outside);
+        let digest = will_return.then(|| inbox::digest(&arrival.entry.path, outside.len));
+        let missing = |error| Measured::missing(arrival.name.display().to_string(), error);
+        let measured = self.read(arrival).map_or_else(missing, Measured::from);
+        (measured, Stamp { name, outside, digest: digest.flatten() })
+    }
+
+    /// Fails if a channel or a rate must be chosen, rather than skipping every file for it.
+    fn try_options(&self, files: &[Arrival]) -> Result<()> {
+        let mut blamed = None;
+        for arrival in files.iter().take(TRIAL_FILES) {
+            match self.read(arrival) {
+                Ok(_) => return Ok(()),
+                Err(Error::File(error)) if error.kind != ErrorKind::Channel => {}
+                Err(error) => blamed = blamed.or(Some(error)),
+            }
+        }
+        blamed.map_or(Ok(()), Err)
+    }
+}
