@@ -1,0 +1,105 @@
+"""Training, model files and verdicts, as `vibdx train` and `vibdx diagnose` give them."""
+
+import json
+import os
+import tomllib
+from collections.abc import Iterable
+from typing import Any, Self, Unpack
+
+from . import _inputs, _native
+from ._convert import FilePath
+from ._inputs import Hints, Pipeline, Recording
+
+
+class Model:
+    """A trained pipeline, from `train` or `Model.load`. It can be pickled."""
+
+    def __init__(self, native: _native.Model) -> None:
+        if not isinstance(native, _native.Model):
+            raise TypeError("a Model comes from vibdx.train(dataset) or Model.load(path)")
+        self._native = native
+
+    @classmethod
+    def load(cls, path: FilePath) -> Self:
+        """Reads and checks a model file, written here or by the command line."""
+        os.stat(path)  # Raises the usual OSError.
+        return cls(_native.Model.load(path))
+
+    def save(self, path: FilePath) -> None:
+        """Writes the model file, whole or not at all."""
+        self._native.save(path)
+
+    @property
+    def labels(self) -> list[str]:
+        """The labels that it knows."""
+        return self._native.labels()
+
+    @property
+    def rate(self) -> float:
+        """The sample rate in Hz that it resamples its input to."""
+        return self._native.rate()
+
+    @property
+    def pipeline(self) -> dict[str, Any]:
+        """The pipeline, with the settings that training chose. `train` takes it too."""
+        return tomllib.loads(self._native.pipeline())
+
+    def __repr__(self) -> str:
+        return f"<vibdx.Model of {self.labels} at {self.rate:g} Hz>"
+
+
+def train(
+    dataset: FilePath | Iterable[Recording],
+    labels: Iterable[object] | None = None,
+    *,
+    groups: Iterable[object] | None = None,
+    pipeline: Pipeline | None = None,
+    segment: int | None = None,
+    seed: int | None = None,
+    **hints: Unpack[Hints],
+) -> Model:
+    """Fits a pipeline to labelled recordings.
+
+    Args:
+        dataset: A folder with a subfolder for each label, a CSV manifest, or a list of recordings.
+        labels: For a list, the label of each recording. They become strings.
+        groups: For a list, the machine or bearing of each. Validation keeps a group together.
+        pipeline: A preset's name (by default "robust"), a TOML file, or the same as a dictionary.
+        segment: Overrides the pipeline's samples in a segment.
+        seed: Overrides the pipeline's seed.
+        hints: As in `diagnose`, for every recording. A manifest's columns override them.
+    """
+    data = _inputs.data(dataset, labels, groups, hints)
+    return Model(_native.Model.train(data, _inputs.recipe(pipeline, segment, seed)))
+
+
+def diagnose(
+    recording: Recording,
+    model: Model | FilePath | None = None,
+    *,
+    gears: tuple[int, int] | str | None = None,
+    **hints: Unpack[Hints],
+) -> dict[str, Any]:
+    """Tells the condition of a recording, with a trained model or from the machine's kinematics.
+
+    Args:
+        recording: A file, a `Channel` or an array.
+        model: A model or its file. Without one, give the speed and `bearing`, `orders` or `gears`.
+        gears: The teeth of the gear on the measured shaft, and of its mate.
+        hints: `channel`, `rate`, `rpm`, `bearing`, `orders`, `tach` and `pulses_per_turn`, as
+            `Hints` describes them.
+
+    Returns:
+        What `vibdx diagnose --json` prints: "file", "verdict", "confidence", "reason" and the
+        evidence.
+    """
+    source = _inputs.source(recording, hints)
+    if model is None:
+        teeth = gears if gears is None or isinstance(gears, str) else ",".join(map(str, gears))
+        text = _native.diagnose(source, teeth)
+    elif gears is not None:
+        raise ValueError("a model does not use `gears`; give one or the other")
+    else:
+        text = (model if isinstance(model, Model) else Model.load(model))._native.diagnose(source)
+    answer: dict[str, Any] = json.loads(text)
+    return answer
