@@ -17,6 +17,7 @@ mod features;
 mod flags;
 mod inspect;
 mod listing;
+mod monitor;
 mod outputs;
 mod reference;
 mod train;
@@ -46,6 +47,7 @@ Examples:
   vibdx demo
   vibdx inspect pump.csv
   vibdx diagnose pump.csv --rpm 1480 --bearing 6205 --report pump.html
+  vibdx monitor pump/ --baseline 30 --watch
   vibdx train recordings/ --out pump.vibdx
   vibdx diagnose today.csv --model pump.vibdx";
 
@@ -57,6 +59,8 @@ enum Command {
     Inspect(inspect::Args),
     /// Name the failing part, from the machine's kinematics or with a trained model
     Diagnose(diagnose::Args),
+    /// Follow a machine from its healthy baseline, and warn when it degrades
+    Monitor(monitor::Args),
     /// Fit a model to labelled recordings
     Train(train::Args),
     /// Cross-validate a pipeline on labelled recordings
@@ -101,6 +105,7 @@ impl Cli {
             Command::Demo(args) => args.run(global),
             Command::Inspect(args) => args.run(global),
             Command::Diagnose(args) => args.run(global),
+            Command::Monitor(args) => args.run(global),
             Command::Train(args) => args.run(global),
             Command::Evaluate(args) => args.run(global),
             Command::Features(args) => args.run(global),

@@ -3,6 +3,7 @@
 mod cases;
 mod contenders;
 mod exhibit;
+mod monitoring;
 mod outcome;
 mod runner;
 mod scoring;
@@ -19,7 +20,7 @@ use crate::catalogue;
 use crate::fetch::{Missing, Source, Store};
 use cases::{Case, Loader};
 use contenders::Choice;
-use outcome::Skipped;
+use outcome::{Findings, Skipped};
 
 /// Run the papers' experiments and the harder cases, and write a report.
 #[derive(Debug, clap::Args)]
@@ -27,7 +28,7 @@ pub struct Reproduce {
     #[command(flatten)]
     source: Source,
     /// Run only this case; may be repeated. `simulated` runs all three simulated cases
-    #[arg(long, value_name = "CASE", value_parser = PossibleValuesParser::new(cases::ALL.map(|case| case.name)))]
+    #[arg(long, value_name = "CASE", value_parser = case_names())]
     only: Vec<String>,
     /// Measure only this preset, baseline or TOML file, or the `ablation`; may be repeated
     #[arg(long, value_name = "P", value_parser = Choice::parse)]
@@ -40,6 +41,10 @@ pub struct Reproduce {
     refresh: Option<PathBuf>,
 }
 
+fn case_names() -> PossibleValuesParser {
+    PossibleValuesParser::new(cases::ALL.iter().map(|case| case.name).chain([monitoring::NAME]))
+}
+
 impl Reproduce {
     pub fn run(self) -> Result<()> {
         let Self { source, only, pipeline, out, refresh } = self;
@@ -47,32 +52,52 @@ impl Reproduce {
         fs::create_dir_all(&out).with_context(|| format!("cannot create {}", out.display()))?;
         let wanted =
             |case: &&Case| only.is_empty() || only.iter().any(|name| case.answers_to(name));
-        let (mut outcomes, mut skipped) = (Vec::new(), Vec::new());
-        let mut failure = Ok(());
+        let (mut findings, mut attempts) = (Findings::default(), Attempts::default());
         for case in cases::ALL.into_iter().filter(wanted) {
-            let started = Instant::now();
-            let measured =
-                (case.load)(&mut loader).and_then(|data| runner::measure(case, &data, &pipeline));
-            match measured {
-                Ok(outcome) => {
-                    eprintln!("{}: done in {:.1} s", case.name, started.elapsed().as_secs_f64());
-                    outcomes.push(outcome);
-                }
-                Err(error) => {
-                    eprintln!("{}: not run: {error:#}", case.name);
-                    skipped.push(Skipped { case, reason: format!("{error:#}") });
-                    if !error.is::<Missing>() {
-                        failure = Err(error.context(format!("{} failed", case.name)));
-                    }
-                }
+            let outcome = attempts
+                .make(case.name, || runner::measure(case, &(case.load)(&mut loader)?, &pipeline));
+            findings.outcomes.extend(outcome.filter(|outcome| !outcome.rows.is_empty()));
+        }
+        if only.is_empty() && pipeline.is_empty() || only.iter().any(|n| n == monitoring::NAME) {
+            for run in monitoring::RUNS {
+                let name = format!("{}, {}", monitoring::NAME, run.name());
+                findings.lives.extend(attempts.make(&name, || run.follow(&mut loader)));
             }
         }
-        outcomes.retain(|outcome| !outcome.rows.is_empty());
-        let document = write_up::document(&outcomes, &skipped, &loader.catalogue)?;
+        findings.skipped = attempts.skipped;
+        let document = write_up::document(&findings, &loader.catalogue)?;
         document.save(&out)?;
-        print!("{}", write_up::headlines(&outcomes));
+        print!("{}", write_up::headlines(&findings));
         println!("Report: {}", out.join("report.html").display());
-        failure.and(loader.store.finish())?;
+        attempts.failure.map_or_else(|| loader.store.finish(), Err)?;
         refresh.map_or(Ok(()), |page| document.refresh(&page))
+    }
+}
+
+/// The cases that could not be run, which stop no other.
+#[derive(Default)]
+struct Attempts {
+    skipped: Vec<Skipped>,
+    /// The last error that was not a lack of data.
+    failure: Option<anyhow::Error>,
+}
+
+impl Attempts {
+    fn make<T>(&mut self, case: &str, run: impl FnOnce() -> Result<T>) -> Option<T> {
+        let started = Instant::now();
+        match run() {
+            Ok(result) => {
+                eprintln!("{case}: done in {:.1} s", started.elapsed().as_secs_f64());
+                Some(result)
+            }
+            Err(error) => {
+                eprintln!("{case}: not run: {error:#}");
+                self.skipped.push(Skipped { case: case.into(), reason: format!("{error:#}") });
+                if !error.is::<Missing>() {
+                    self.failure = Some(error.context(format!("{case} failed")));
+                }
+                None
+            }
+        }
     }
 }

@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::cases::{Case, Scoring};
 use super::contenders::Stages;
 use super::exhibit::Exhibit;
+use super::monitoring::Life;
 
 pub const ACCURACY: &str = "accuracy";
 pub const MACRO_AUROC: &str = "macro_auroc";
@@ -131,6 +132,14 @@ impl Scoring {
 
 /// A case that could not be run.
 pub struct Skipped {
-    pub case: &'static Case,
+    pub case: String,
     pub reason: String,
+}
+
+/// Everything that a run found.
+#[derive(Default)]
+pub struct Findings {
+    pub outcomes: Vec<Outcome>,
+    pub lives: Vec<Life>,
+    pub skipped: Vec<Skipped>,
 }

@@ -40,7 +40,11 @@ impl Run {
             .args(arguments.split_whitespace())
             .output()
             .unwrap();
-        Self { folder, code: output.status.code(), messages: String::from_utf8(output.stderr).unwrap() }
+        Self {
+            folder,
+            code: output.status.code(),
+            messages: String::from_utf8(output.stderr).unwrap(),
+        }
     }
 
     #[track_caller]
@@ -85,7 +89,9 @@ fn a_papers_case_gives_the_whole_cross_and_the_same_bytes_on_any_number_of_threa
 
     let report = run.file("report.html");
     assert!(report.contains("No real recordings were evaluated"));
-    assert!(!report.contains("<script") && !report.contains("src=") && !report.contains("href=\"http"));
+    assert!(
+        !report.contains("<script") && !report.contains("src=") && !report.contains("href=\"http")
+    );
     assert_eq!(run.file("tables/simulated-gear-cross.csv").lines().count(), 1 + 2 * 8);
     assert!(run.file("tables/summary.tex").contains(r"\toprule"));
     assert!(run.file("figures/simulated-gear-embedding-lgpe.svg").contains("<svg"));
@@ -102,7 +108,8 @@ fn qpzz_mirror(samples: usize) -> TempDir {
             format!("{pulse}\t{other}{x:.5}\t{other}0.5\t\r\n")
         };
         let lines: String = vibration.iter().enumerate().map(line).collect();
-        fs::write(mirror.path().join(format!("qpzz/{name}880-1.txt")), format!("\r\n{lines}")).unwrap();
+        fs::write(mirror.path().join(format!("qpzz/{name}880-1.txt")), format!("\r\n{lines}"))
+            .unwrap();
     }
     mirror
 }

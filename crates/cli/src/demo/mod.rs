@@ -112,7 +112,7 @@ impl Args {
             format!("  vibdx diagnose {one} --rpm 1770 --bearing {BEARING}"),
             format!("  vibdx diagnose {new} --model {}", path(MODEL)),
             format!("  vibdx evaluate {}", path(TRAINING)),
-            format!("  vibdx diagnose {} --bearing {BEARING}", path(LIFE)),
+            format!("  vibdx monitor {} --baseline 15 --bearing {BEARING}", path(LIFE)),
         ])
     }
 }

@@ -20,7 +20,7 @@ const MANIFEST: &str = "manifest.csv";
 const BATCH: usize = 32;
 const BATCH_BYTES: u64 = 16 << 20;
 /// If none of this many first files can be read with the options given, the options are at fault.
-const TRIAL_FILES: usize = 5;
+pub(super) const TRIAL_FILES: usize = 5;
 
 /// What a look at the folder found.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -88,7 +88,7 @@ impl Folder {
     }
 
     /// A name for a state file that no other folder, and no other choice of options, shares.
-    pub fn state_name(&self) -> String {
+    pub(super) fn state_name(&self) -> String {
         // A folder that was removed and made again is another.
         let created = self.root.metadata().and_then(|metadata| metadata.created()).ok();
         let created = created.and_then(|time| time.duration_since(SystemTime::UNIX_EPOCH).ok());
@@ -103,7 +103,7 @@ impl Folder {
     }
 
     /// Whether the files that the state knows have all given way to others of the same names.
-    pub fn is_replaced(&mut self) -> Result<bool> {
+    pub(super) fn is_replaced(&mut self) -> Result<bool> {
         let novelties = self.novelties()?;
         let changed = novelties.iter().filter(|&&novelty| novelty == Novelty::Changed).count();
         Ok(changed > 1 && !novelties.contains(&Novelty::Same))

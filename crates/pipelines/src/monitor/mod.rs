@@ -1,6 +1,7 @@
 //! Follows a machine from its healthy baseline, and warns when it degrades.
 //!
 //! A [`Monitor`] judges signals. [`Folder`] and [`Stream`] feed it, and can keep its state in a file.
+//! A [`Site`] is a folder of one machine or many.
 //!
 //! ```
 //! use drivetrain::Element;
@@ -32,6 +33,7 @@ mod inbox;
 mod index;
 mod journal;
 mod record;
+mod site;
 mod stream;
 mod trend;
 
@@ -44,6 +46,7 @@ pub use follower::Follower;
 pub use history::History;
 pub use inbox::Wait;
 pub use record::{Evidence, Record, Rise, State};
+pub use site::{Keep, Machine, Site};
 pub use stream::Stream;
 
 use baseline::Baseline;

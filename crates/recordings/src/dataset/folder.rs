@@ -36,6 +36,11 @@ pub fn recordings_in(folder: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
     Ok(contents(folder.as_ref())?.0)
 }
 
+/// The subfolders of a folder, in natural order, without hidden ones.
+pub fn folders_in(folder: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
+    Ok(contents(folder.as_ref())?.1)
+}
+
 /// The extension in lower case, or nothing.
 pub(crate) fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()

@@ -6,7 +6,7 @@ mod manifest;
 use std::path::{Path, PathBuf};
 
 pub(crate) use folder::extension;
-pub use folder::{natural_order, recordings_in};
+pub use folder::{folders_in, natural_order, recordings_in};
 
 use crate::{Error, ErrorKind, Result};
 

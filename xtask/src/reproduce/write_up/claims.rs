@@ -86,7 +86,7 @@ fn ranking(
 pub fn table(outcome: &Outcome) -> Table {
     let caption = format!("The paper's claims beside our measurements on {}.", outcome.case.name);
     let mut table = Table::new(&caption, ["Claim", "Measured on the test segments", "Finding"]);
-    for Claim { statement, measured, finding } in claims(outcome) {
+    for Claim { statement, measured, finding, .. } in claims(outcome) {
         table.row([statement.into(), measured.into(), Cell::from(finding).strong(true)]);
     }
     table

@@ -4,6 +4,7 @@ mod claims;
 mod comparison;
 mod document;
 mod experiment;
+mod lives;
 mod published;
 mod summary;
 mod wording;
@@ -14,7 +15,8 @@ use serde::Serialize;
 
 use super::cases::{Case, Experiment};
 use super::contenders::PRESETS;
-use super::outcome::{Outcome, Skipped, Summary};
+use super::monitoring;
+use super::outcome::{Findings, Outcome, Summary};
 use crate::catalogue::Catalogue;
 use document::Document;
 
@@ -91,31 +93,31 @@ const METHOD: [&str; 4] = [
      not blind ones.",
 ];
 
-pub fn document(
-    outcomes: &[Outcome],
-    skipped: &[Skipped],
-    catalogue: &Catalogue,
-) -> Result<Document> {
+pub fn document(findings: &Findings, catalogue: &Catalogue) -> Result<Document> {
+    let Findings { outcomes, lives, .. } = findings;
     let mut document = Document::new("Two methods of vibration diagnosis, reproduced");
     let version = env!("CARGO_PKG_VERSION");
     document
         .page
         .subtitle(&format!("Measured and written by cargo xtask reproduce, vibdx {version}"));
-    summary::write(&mut document, outcomes, skipped);
+    summary::write(&mut document, findings);
     CHAPTERS.iter().for_each(|chapter| chapter.write(&mut document, outcomes));
+    lives::write(&mut document, lives);
     document.page.section("How the figures were made").list(METHOD);
-    let used = |name: &str| outcomes.iter().any(|outcome| outcome.case.data_set == Some(name));
+    let sets = outcomes.iter().map(|outcome| outcome.case.data_set);
+    let sets = sets.chain(lives.iter().map(|life| life.run.data_set()));
+    let used = |name: &str| sets.clone().any(|set| set == Some(name));
     let sets: Vec<_> = catalogue.iter().filter(|(name, _)| used(name)).collect();
     if !sets.is_empty() {
         let credits = sets.iter().map(|(_, set)| format!("{}: {}", set.title, set.credit));
         document.page.section("Data credits").list(credits);
     }
-    all_results(&mut document, outcomes)?;
+    all_results(&mut document, findings)?;
     Ok(document)
 }
 
 /// A line for each row outside the cross, for the terminal.
-pub fn headlines(outcomes: &[Outcome]) -> String {
+pub fn headlines(Findings { outcomes, lives, .. }: &Findings) -> String {
     let mut text = String::new();
     for outcome in outcomes {
         let (case, metric) = (outcome.case.name, outcome.case.scoring.metric());
@@ -128,7 +130,7 @@ pub fn headlines(outcomes: &[Outcome]) -> String {
             text += &format!("{case:20} {:32} {metric:12} {mean:.4} ± {sd:.4}\n", row.name);
         }
     }
-    text
+    text + &lives::finding(lives).map_or(String::new(), |finding| finding + "\n")
 }
 
 impl Chapter {
@@ -168,22 +170,27 @@ impl Chapter {
 struct Row<'a> {
     case: &'a str,
     pipeline: &'a str,
-    metric: &'a str,
+    metric: String,
     #[serde(flatten)]
     summary: Summary,
 }
 
-fn all_results(document: &mut Document, outcomes: &[Outcome]) -> Result<()> {
+fn all_results(document: &mut Document, findings: &Findings) -> Result<()> {
     let mut rows = Vec::new();
-    let mut table = Table::new("", ["case", "pipeline", "metric", "mean", "sd", "runs"]);
-    for (case, row) in outcomes.iter().flat_map(|o| o.rows.iter().map(|row| (o.case.name, row))) {
-        for (metric, summary) in &row.metrics {
-            let Summary { mean, sd, runs } = *summary;
-            let numbers =
-                [Cell::number(mean, 6), Cell::number(sd, 6), Cell::number(runs as f64, 0)];
-            table.row([case, &row.name, metric].map(Cell::from).into_iter().chain(numbers));
-            rows.push(Row { case, pipeline: &row.name, metric, summary: *summary });
+    for outcome in &findings.outcomes {
+        for row in &outcome.rows {
+            let (case, pipeline) = (outcome.case.name, row.name.as_str());
+            let metrics = row.metrics.iter().cloned();
+            rows.extend(metrics.map(|(metric, summary)| Row { case, pipeline, metric, summary }));
         }
+    }
+    for (pipeline, metric, summary) in lives::metrics(&findings.lives) {
+        rows.push(Row { case: monitoring::NAME, pipeline, metric, summary });
+    }
+    let mut table = Table::new("", ["case", "pipeline", "metric", "mean", "sd", "runs"]);
+    for Row { case, pipeline, metric, summary: Summary { mean, sd, runs } } in &rows {
+        let numbers = [Cell::number(*mean, 6), Cell::number(*sd, 6), Cell::number(*runs as f64, 0)];
+        table.row([case, pipeline, metric.as_str()].map(Cell::from).into_iter().chain(numbers));
     }
     document.file("results.json", serde_json::to_string_pretty(&rows)? + "\n");
     document.file("results.csv", table.csv());

@@ -8,13 +8,13 @@ use super::document::Document;
 use super::wording::{clearly_above, listed};
 use crate::reproduce::cases::{Experiment, Scoring};
 use crate::reproduce::contenders::{PRESETS, RMS_ONLY, ROBUST, SHUFFLED};
-use crate::reproduce::outcome::{Outcome, Skipped, Summary};
+use crate::reproduce::outcome::{Findings, Outcome, Skipped, Summary};
 
-pub fn write(document: &mut Document, outcomes: &[Outcome], skipped: &[Skipped]) {
+pub fn write(document: &mut Document, Findings { outcomes, lives, skipped }: &Findings) {
     document.page.section("Summary");
     let (simulated, real): (Vec<&Outcome>, Vec<_>) =
         outcomes.iter().partition(|o| o.case.is_simulated());
-    if real.is_empty() {
+    if real.is_empty() && lives.iter().all(|life| life.run.data_set().is_none()) {
         let reason =
             "Simulated signals show that the methods run. They say nothing about real machines.";
         document.page.verdict(Tone::Warning, "No real recordings were evaluated", reason);
@@ -24,12 +24,15 @@ pub fn write(document: &mut Document, outcomes: &[Outcome], skipped: &[Skipped])
         .iter()
         .filter_map(|o| on_claims(o))
         .chain(shown.iter().filter_map(|o| on_transfer(o)));
+    let findings = findings.chain(super::lives::finding(lives));
     document.page.list(findings.chain(on_loudness(shown)).chain(on_shuffling(outcomes)));
-    document.table("summary", headline_table(outcomes));
+    if !outcomes.is_empty() {
+        document.table("summary", headline_table(outcomes));
+    }
     if !skipped.is_empty() {
         let mut table = Table::new("Cases that were not run.", ["Case", "Reason"]);
         for Skipped { case, reason } in skipped {
-            table.row([case.name.into(), reason.into()]);
+            table.row([case.into(), reason.into()]);
         }
         document.table("not-run", table);
     }

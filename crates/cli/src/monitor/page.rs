@@ -1,0 +1,125 @@
+//! The report on a machine or a fleet.
+
+use pipelines::monitor::{
+    ALARM, Evidence, Follower, History, Machine, PERSISTENCE, Record, State, WARNING,
+};
+use report::{Figure, LinePlot, Page, Scatter, Series, Tone};
+
+use super::status;
+use crate::listing::{Entry, Listing};
+
+/// A fleet's report draws its worst machines, up to this many.
+const MOST_DRAWN: usize = 30;
+const MOST_SKIPPED_LISTED: usize = 20;
+const MOST_PATH_POINTS: usize = 300;
+
+pub fn machine(name: &str, follower: &Follower) -> Page {
+    let mut page = Page::new("Monitoring");
+    add_machine(page.subtitle(name), follower);
+    page
+}
+
+pub fn fleet(name: &str, machines: &[&Machine]) -> Page {
+    let mut page = Page::new("Fleet");
+    let caption = format!(
+        "The machines, worst first. The health index is the median of the latest {PERSISTENCE} \
+         recordings. Up to {MOST_DRAWN} machines are drawn below."
+    );
+    page.subtitle(name).table(status::fleet(machines).table(&caption));
+    for machine in machines.iter().take(MOST_DRAWN) {
+        if let Ok(folder) = &machine.folder {
+            add_machine(page.section(&machine.name()), folder.follower());
+        }
+    }
+    page
+}
+
+fn add_machine(page: &mut Page, follower: &Follower) {
+    let history = follower.history();
+    let tone = match history.last_judged.as_ref().map(|record| record.state) {
+        Some(State::Alarm) => Tone::Bad,
+        Some(State::Warning) => Tone::Warning,
+        Some(State::Normal) => Tone::Good,
+        _ => Tone::Neutral,
+    };
+    let (headline, details) = status::summary(follower);
+    page.verdict(tone, &format!("State: {headline}"), &details);
+    if history.last_judged.is_some() {
+        page.figure(trend(history));
+    }
+    path(history).into_iter().fold(&mut *page, Page::figure);
+    if let Some(Record { name, evidence: Some(evidence), .. }) = &history.first_warning {
+        add_evidence(page.subsection(&format!("At the first warning: {name}")), evidence);
+    }
+    let skipped = history.records().into_iter().rev().filter(|r| r.state == State::Skipped);
+    let row = |r: &Record| [(&r.name).into(), r.reason.as_deref().unwrap_or_default().into()];
+    let rows: Vec<_> = skipped.take(MOST_SKIPPED_LISTED).map(row).collect();
+    if !rows.is_empty() {
+        page.table(Listing::new(["Recording", "Why"], rows).table("Skipped, the latest first."));
+    }
+}
+
+fn trend(history: &History) -> Figure {
+    let records = history.records();
+    let place = |record: &Option<Record>| record.as_ref().map(|record| record.sequence as f64);
+    let plot = |title: &str, value: fn(&Record) -> Option<f64>| {
+        let points = records.iter().filter_map(|r| Some((r.sequence as f64, value(r)?)));
+        LinePlot::new("Recording", title)
+            .series(Series::new("", points))
+            .x_range(0.0..place(&history.last).unwrap_or(1.0))
+            .band(0.0..place(&history.last_learnt).unwrap_or(0.0), "baseline")
+            .vertical(place(&history.first_warning), "first warning")
+            .wide()
+    };
+    let index = plot("Health index", |record| record.health_index);
+    let index = index.horizontal(WARNING, "warning").horizontal(ALARM, "alarm");
+    let caption = format!(
+        "The health index is 0 at the baseline, 1 at the limit of what is normal, and 1 more for \
+         each doubling beyond. A warning or an alarm takes {PERSISTENCE} recordings in a row."
+    );
+    let level = plot("RMS", Record::rms).log_y();
+    Figure::grid(&caption, [("Health index", index.svg()), ("Overall level", level.svg())])
+}
+
+/// Too few recordings, or identical ones, have no embedding.
+fn path(history: &History) -> Option<Figure> {
+    let all = history.path().ok()?;
+    let shown: Vec<_> = all.iter().step_by(all.len().div_ceil(MOST_PATH_POINTS).max(1)).collect();
+    let mut plot = Scatter::new("Axis 1", "Axis 2").path("in order", shown.iter().map(|p| p.1));
+    for state in [State::Baseline, State::Normal, State::Warning, State::Alarm] {
+        let points: Vec<_> = shown.iter().filter(|p| p.0.state == state).map(|p| p.1).collect();
+        if !points.is_empty() {
+            plot = plot.class(&state.to_string(), points);
+        }
+    }
+    let caption = "The machine's path through an LGPE embedding of its features. It is fitted to \
+        the whole history, so it illustrates the verdicts and decides none.";
+    Some(Figure::single(caption, plot.highlight("latest", all.last().map(|p| p.1)).svg()))
+}
+
+fn add_evidence(page: &mut Page, evidence: &Evidence) {
+    let rows = evidence.rises.iter().map(|rise| {
+        let [rise_db, limit] = [rise.rise, rise.limit].map(|decibels| Entry::Number(decibels, 1));
+        [(&rise.indicator).into(), rise_db, limit, Entry::Number(rise.index, 2)]
+    });
+    let listing = Listing::new(["Indicator", "Rise (dB)", "Limit (dB)", "Index"], rows);
+    let series = |points: &[[f64; 2]]| Series::new("", points.iter().map(|&[x, y]| (x, y)));
+    let envelope = LinePlot::new("Frequency (Hz)", "Height over the floor (dB)");
+    let envelope = evidence
+        .fault_frequencies
+        .iter()
+        .fold(envelope.series(series(&evidence.envelope)).wide(), |plot, &(element, hz)| {
+            plot.vertical([hz], element.name())
+        });
+    let floor = LinePlot::new("Frequency (Hz)", "Rise (dB)")
+        .series(series(&evidence.floor_rises).with_markers())
+        .horizontal(0.0, "baseline");
+    let [low, high] = evidence.envelope_band;
+    let caption = format!(
+        "The envelope spectrum of the {low:.0}-{high:.0} Hz band, whose lines rose most. Regular \
+         impacts show as a line at their rate, and at its multiples."
+    );
+    page.table(listing.table("What had risen most over the baseline."))
+        .figure(Figure::single(&caption, envelope.svg()))
+        .figure(Figure::single("The rise of the noise floor in each band.", floor.svg()));
+}
