@@ -117,9 +117,8 @@ impl Site {
                 self.machines.push(Machine { source: self.root.clone(), folder });
             }
             Some(true) => {
-                for source in folders_in(&self.root)? {
-                    let is_known = self.machines.iter().any(|machine| machine.source == source);
-                    if !is_known && self.is_machine(&source) {
+                for source in self.subfolders()? {
+                    if self.machines.iter().all(|machine| machine.source != source) {
                         let folder = self.follow(&source).map_err(logged);
                         self.machines.push(Machine { source, folder });
                     }
@@ -138,16 +137,21 @@ impl Site {
         let own = recordings_in(&self.root)?;
         let is_long = |channel: &recordings::Channel| channel.samples.len() >= MIN_SAMPLES;
         let is_signal = |path| recordings::read(path).is_ok_and(|r| r.channels.iter().any(is_long));
-        let has_machines = folders_in(&self.root)?.iter().any(|folder| self.is_machine(folder));
+        let is_filled = |folder| recordings_in(folder).is_ok_and(|files| !files.is_empty());
+        let has_machines = self.subfolders()?.iter().any(is_filled);
         let is_fleet = has_machines && !own.iter().take(TRIAL_FILES).any(is_signal);
         Ok((is_fleet || !own.is_empty()).then_some(is_fleet))
     }
 
-    /// A folder that cannot be listed counts, so that it is reported.
-    fn is_machine(&self, folder: &Path) -> bool {
-        let has_state =
-            matches!(&self.keep, Keep::At(states) if state_of(folder, states).is_file());
-        has_state || !recordings_in(folder).is_ok_and(|files| files.is_empty())
+    /// Empty ones too, since a machine that sends nothing should be seen.
+    fn subfolders(&self) -> Result<Vec<PathBuf>> {
+        let mut folders = folders_in(&self.root)?;
+        if let Keep::At(states) = &self.keep
+            && let Ok(states) = states.canonicalize()
+        {
+            folders.retain(|folder| !folder.canonicalize().is_ok_and(|real| real == states));
+        }
+        Ok(folders)
     }
 
     fn follow(&self, source: &Path) -> Result<Folder> {
