@@ -73,7 +73,9 @@ impl Mixture {
     pub fn probabilities(&self, x: &Samples, classes: usize) -> Samples {
         let mut values = vec![0.0; x.len() * classes];
         for (row, shares) in x.rows().zip(values.chunks_exact_mut(classes)) {
-            let score = |centre| -0.5 * squared_distance(row, centre) / self.variance;
+            // Far enough out, the distance overflows.
+            let score =
+                |centre| (-0.5 * squared_distance(row, centre) / self.variance).max(f64::MIN);
             let mut votes: Vec<f64> = self.centres.chunks_exact(x.width).map(score).collect();
             softmax(&mut votes);
             self.classes.iter().zip(votes).for_each(|(&class, vote)| shares[class] += vote);

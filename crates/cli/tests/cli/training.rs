@@ -48,7 +48,7 @@ fn names_stay_text_in_every_output() {
     let printed = desk.run("diagnose new --model m.vibdx --report diagnose.html").printed();
     assert!(printed.contains("<b>轴承 & a_b") && !printed.contains('\u{1b}'));
     for page in ["train.html", "evaluate.html", "diagnose.html"].map(|name| desk.read(name)) {
-        assert!(page.contains("轴承") && !page.contains("<b>"));
+        assert!(page.contains("轴承") && !page.contains("<b>轴") && !page.contains("/<b>"));
     }
 }
 

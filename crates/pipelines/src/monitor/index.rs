@@ -138,8 +138,9 @@ impl Reference {
     pub fn read(&self, now: &Features) -> Vec<Reading> {
         let faster = now.rpm.zip(self.rpm).map_or(1.0, |(now, usual)| now / usual);
         let apart = faster.max(faster.recip());
-        // At a speed that the baseline lacks, the character may differ in proportion.
-        let unfamiliar = 20.0 * apart.log10();
+        // At a speed that the baseline lacks, the character may differ in proportion. Were that
+        // unbounded, a far speed would hide any fault.
+        let unfamiliar = (20.0 * apart.log10()).min(DOUBLING);
         // Lines stand taller in a longer recording.
         let longer = 10.0 * (now.samples.min(MAX_PIECE) as f64 / self.samples).log10().max(0.0);
         let character = |indicator, value: f64, norm: &Norm, least: f64, slack: f64| {

@@ -108,7 +108,8 @@ fn segments_grow_to_hold_the_revolutions_only_where_fault_orders_apply() {
     };
     assert_eq!(framed(50_000, None), (1024, 1));
     assert_eq!(framed(50_000, Some(1800.0)), (11 * 1024, 2));
-    assert_eq!(framed(2560, Some(1800.0)), (2048, 2));
+    assert_eq!(framed(5000, Some(1800.0)), (4096, 2));
+    assert_eq!(framed(2560, Some(1800.0)), (1024, 1), "five turns are too few");
 }
 
 #[test]

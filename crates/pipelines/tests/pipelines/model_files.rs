@@ -1,6 +1,8 @@
+use std::path::Path;
 use std::sync::LazyLock;
 
-use pipelines::{Model, Pipeline};
+use drivetrain::rig::{Condition, Rig, bearing_conditions};
+use pipelines::{Dataset, Model, Pipeline, Signal};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
@@ -35,6 +37,35 @@ fn a_saved_model_gives_the_same_verdicts() {
         let signal = dataset.members()[1].signal().unwrap();
         let again = Model::load(&path).unwrap().diagnose(&signal, &()).unwrap();
         assert_eq!(again, model.diagnose(&signal, &()).unwrap());
+    }
+}
+
+/// What version 1 stored must open for good. `VIBDX_WRITE_FIXTURES=1` writes those that are missing.
+#[test]
+fn stored_models_of_version_1_name_new_recordings() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
+    let others = "revolutions = 30
+        features = [{ kind = 'fault-orders' }, { kind = 'band-energies' }, { kind = 'entropies' }]
+        embedding.method = 'lda'
+        classifier.method = 'logistic'";
+    for (name, pipeline) in pipelines::PRESETS.into_iter().chain([("others", others)]) {
+        let path = folder.join(format!("model-1-{name}.vibdx"));
+        let record = |rig: &Rig, seed| Signal {
+            rpm: Some(rig.rpm),
+            orders: Some(rig.orders).filter(|_| pipeline == others),
+            ..crate::record(rig, 24_576, seed)
+        };
+        if std::env::var_os("VIBDX_WRITE_FIXTURES").is_some() && !path.exists() {
+            let mut dataset = Dataset::default();
+            for Condition { label, rig } in bearing_conditions() {
+                (0..2).for_each(|seed| _ = dataset.push(record(&rig, seed), label, None));
+            }
+            Model::train(&pipeline.parse().unwrap(), &dataset, &()).unwrap().save(&path).unwrap();
+        }
+        let model = Model::load(&path).unwrap();
+        for Condition { label, rig } in bearing_conditions() {
+            assert_eq!(model.diagnose(&record(&rig, 9), &()).unwrap().verdict, label, "{name}");
+        }
     }
 }
 

@@ -223,12 +223,11 @@ fn a_long_streams_state_is_thinned_and_still_resumes() {
     assert!(size("long") < size("short"));
 }
 
-/// What version 1 stored must open for good. `VIBDX_RENEW_FIXTURE=1` writes the file anew.
+/// What version 1 stored must open for good. `VIBDX_WRITE_FIXTURES=1` writes it if it is missing.
 #[test]
 fn a_stored_state_of_version_1_opens() {
     let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/monitor-1.vibdx");
-    if std::env::var_os("VIBDX_RENEW_FIXTURE").is_some() {
-        fs::remove_file(&fixture).ok();
+    if std::env::var_os("VIBDX_WRITE_FIXTURES").is_some() && !fixture.exists() {
         streamed(&(0..11).map(text).collect::<String>(), 0.1, &fixture);
     }
     let site = Site::new(0);

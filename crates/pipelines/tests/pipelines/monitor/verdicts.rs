@@ -99,7 +99,7 @@ fn what_says_nothing_is_skipped_with_its_reason_and_changes_nothing() {
         (Signal { rpm: Some(0.0), ..healthy(3) }, "stands still"),
         (with(vec![]), "too short"),
         (with(healthy(4).samples[..600].to_vec()), "too short"),
-        (with(vec![f64::NAN; 4096]), "NaN"),
+        (with(vec![f64::NAN; 4096]), "not a finite number"),
         (Signal { rate: 6000.0, ..healthy(5) }, "6000 Hz"),
         (Signal { rate: f64::NAN, ..healthy(6) }, "sample rate"),
     ];
