@@ -1,7 +1,7 @@
 //! The catalogues under `datasets/`: which public files there are, and what they hold.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
@@ -38,7 +38,7 @@ pub type Catalogue = BTreeMap<String, DataSet>;
 
 /// The `datasets` folder of the checkout that this program was built from.
 pub fn folder() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("datasets")
+    crate::tools::root().join("datasets")
 }
 
 pub fn load() -> Result<Catalogue> {

@@ -2,9 +2,13 @@
 
 #![allow(clippy::print_stdout, clippy::print_stderr)]
 
+mod bench;
 mod catalogue;
+mod dist;
 mod fetch;
+mod marked;
 mod reproduce;
+mod tools;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -18,12 +22,19 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 enum Task {
     Fetch(fetch::Fetch),
     Reproduce(reproduce::Reproduce),
+    Bench(bench::Bench),
+    Dist(dist::Dist),
+    #[command(hide = true)]
+    TimeLibrary(bench::TimeLibrary),
 }
 
 fn main() -> ExitCode {
     let done = match Task::parse() {
         Task::Fetch(task) => task.run(),
         Task::Reproduce(task) => task.run(),
+        Task::Bench(task) => task.run(),
+        Task::Dist(task) => task.run(),
+        Task::TimeLibrary(task) => task.run(),
     };
     match done {
         Ok(()) => ExitCode::SUCCESS,

@@ -70,7 +70,7 @@ impl Reproduce {
         print!("{}", write_up::headlines(&findings));
         println!("Report: {}", out.join("report.html").display());
         attempts.failure.map_or_else(|| loader.store.finish(), Err)?;
-        refresh.map_or(Ok(()), |page| document.refresh(&page))
+        refresh.map_or(Ok(()), |page| crate::marked::refresh(&page, |name| document.markdown(name)))
     }
 }
 

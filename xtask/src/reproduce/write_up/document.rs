@@ -6,9 +6,6 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use report::{Figure, Page, Svg, Table};
 
-const TABLE_START: &str = "<!-- table ";
-const TABLE_END: &str = "<!-- end -->";
-
 pub struct Document {
     pub page: Page,
     files: Vec<(String, String)>,
@@ -66,45 +63,9 @@ impl Document {
         Ok(())
     }
 
-    /// Rewrites what a Markdown page holds between each `<!-- table NAME -->` and `<!-- end -->`.
-    pub fn refresh(&self, page: &Path) -> Result<()> {
-        let text =
-            fs::read_to_string(page).map_err(Into::into).and_then(|old| self.refreshed(&old));
-        let text = text.with_context(|| format!("cannot refresh {}", page.display()))?;
-        crate::write(page, text.as_bytes())
-    }
-
-    fn refreshed(&self, old: &str) -> Result<String> {
-        let mut pieces = old.split(TABLE_START);
-        let mut new = pieces.next().unwrap_or_default().to_owned();
-        for piece in pieces {
-            let name = piece.split_whitespace().next().unwrap_or_default();
-            let (_, rest) = piece
-                .split_once(TABLE_END)
-                .with_context(|| format!("`{name}` has no {TABLE_END}"))?;
-            let table = self.files.iter().find(|(path, _)| *path == format!("tables/{name}.md"));
-            let (_, table) = table
-                .with_context(|| format!("this run made no table `{name}`; is its data here?"))?;
-            new += &format!("{TABLE_START}{name} -->\n{table}{TABLE_END}{rest}");
-        }
-        Ok(new)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn refreshing_replaces_marked_tables_and_nothing_else() {
-        let mut document = Document::new("");
-        let mut table = Table::new("Scores.", ["a|b"]);
-        table.row([report::Cell::number(1.0, 1)]);
-        document.table("scores", table);
-        let page = |body| format!("Before\n<!-- table scores -->\n{body}<!-- end -->\nAfter\n");
-        let new = page("Scores.\n\n| a\\|b |\n|--:|\n| 1.0 |\n");
-        assert_eq!(document.refreshed(&page("stale\n")).unwrap(), new);
-        assert!(document.refreshed("<!-- table other -->\n<!-- end -->").is_err());
-        assert!(document.refreshed("<!-- table scores -->\nProse").is_err());
+    /// A table as Markdown.
+    pub fn markdown(&self, name: &str) -> Option<String> {
+        let file = self.files.iter().find(|(path, _)| *path == format!("tables/{name}.md"));
+        file.map(|(_, text)| text.clone())
     }
 }

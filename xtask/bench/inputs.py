@@ -1,0 +1,78 @@
+"""Writes one simulated input: `inputs.py KIND SIZE PATH`."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.io import savemat, wavfile
+from scipy.signal import lfilter
+
+RATE = 48_000
+SEGMENT = 1024
+SEGMENTS_PER_FILE = 250
+# The outer, inner and ball fault frequencies of a 6205 at 1800 rpm, and a sound bearing.
+BLOWS_PER_SECOND = [107.5, 162.5, 141.4, 0]
+
+
+def vibration(samples: int, seed: int = 0, blows: float = 107.5) -> NDArray[np.float64]:
+    """Impacts that ring a resonance, under a shaft tone and noise."""
+    seconds = np.arange(samples) / RATE
+    impacts = np.diff(np.floor(blows * seconds), prepend=0)
+    ringing: NDArray[np.float64] = lfilter([1], [1, -1.7, 0.96], impacts)
+    noise = np.random.default_rng(seed).normal(0, 0.2, samples)
+    return ringing + 0.3 * np.sin(2 * np.pi * 30 * seconds) + noise
+
+
+def clusters(rows: int, path: Path) -> None:
+    """Four overlapping classes in twelve standardised columns, then the class."""
+    random, classes = np.random.default_rng(0), np.arange(rows) % 4
+    x = random.normal(0, 0.8, (4, 12))[classes] + random.normal(size=(rows, 12))
+    np.save(path, np.column_stack([(x - x.mean(0)) / x.std(0), classes]))
+
+
+def text(rows: int, path: Path) -> None:
+    """Time and four channels: 50 bytes a row."""
+    columns = [np.arange(rows) / 50_000] + [vibration(rows, seed) for seed in range(4)]
+    np.savetxt(path, np.column_stack(columns), "%.6f", ",", header="time,a,b,c,d", comments="")
+
+
+def matlab(compressed: bool) -> Callable[[int, Path], None]:
+    def write(samples: int, path: Path) -> None:
+        channels = {name: vibration(samples, seed)[:, None] for seed, name in enumerate("abcd")}
+        savemat(path, channels, do_compression=compressed)
+
+    return write
+
+
+def labelled(segments: int, path: Path) -> None:
+    for file in range(segments // SEGMENTS_PER_FILE):
+        folder, blows = path / f"class-{file % 4}", BLOWS_PER_SECOND[file % 4]
+        folder.mkdir(parents=True, exist_ok=True)
+        np.save(folder / f"{file}.npy", vibration(SEGMENTS_PER_FILE * SEGMENT, file, blows))
+
+
+def stream(seconds: int, path: Path) -> None:
+    """One column at 25.6 kHz. A minute is repeated."""
+    minute = "".join(f"{x:.4f}\n" for x in vibration(60 * 25_600, blows=0))
+    with path.open("w") as file:
+        file.writelines(minute for _ in range(seconds // 60))
+
+
+WRITERS: dict[str, Callable[[int, Path], None]] = {
+    "signal.npy": lambda samples, path: np.save(path, vibration(samples)),
+    "clusters.npy": clusters,
+    "table.csv": text,
+    "plain.mat": matlab(compressed=False),
+    "zipped.mat": matlab(compressed=True),
+    "sound.wav": lambda n, path: wavfile.write(path, RATE, (4000 * vibration(n)).astype("<i2")),
+    "segments": labelled,
+    "stream.txt": stream,
+}
+
+if __name__ == "__main__":
+    kind, size, target = sys.argv[1], int(sys.argv[2]), Path(sys.argv[3])
+    unfinished = target.with_stem("unfinished-" + target.stem)
+    WRITERS[kind](size, unfinished)
+    unfinished.rename(target)
