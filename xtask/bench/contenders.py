@@ -132,7 +132,7 @@ def scikit_learn() -> Calls:
         "lgpe": embedding(kpca),
         "svm": classifier(lambda: svm.SVC(C=100, gamma=0.1)),
         "knn": classifier(neighbors.KNeighborsClassifier),
-        "logistic": classifier(linear_model.LogisticRegression),
+        "logistic": classifier(lambda: linear_model.LogisticRegression(tol=1e-7, max_iter=1000)),
         "bpnn": bpnn,
     }
 
@@ -140,8 +140,12 @@ def scikit_learn() -> Calls:
 def tapkee() -> Calls:
     import tapkee
 
+    # Its quickest search on these inputs, and a width that suits them.
+    settings: dict[str, Any] = {"neighbors_method": "brute", "eigen_method": "dense"}
+    settings |= {"num_neighbors": 10, "gaussian_kernel_width": 10, "check_connectivity": False}
+
     def embed(method: str, table: Any) -> object:
-        return tapkee.embed(np.asfortranarray(table[:, :-1].T), method, num_neighbors=10)
+        return tapkee.embed(np.asfortranarray(table[:, :-1].T), method, **settings)
 
     return {method: partial(embed, method) for method in ["lpp", "lltsa"]}
 

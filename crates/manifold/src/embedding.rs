@@ -1,6 +1,7 @@
 //! The fitted model: an affine map of the features, or of their kernel values at some centres.
 
 use faer::{Col, Mat, MatRef};
+use fearless_simd::{Level, dispatch};
 use serde::{Deserialize, Serialize};
 
 use crate::dense::{centre, column_major, shift, to_row_major};
@@ -40,7 +41,7 @@ impl Embedding {
             return Err(Error::Empty);
         }
         let mut x = column_major(x);
-        check_finite(x.as_ref(), 0)?;
+        check_finite(&x, 0)?;
         if settings.method == Method::Lda && labels.len() != x.nrows() {
             return Err(Error::Labels { rows: x.nrows(), labels: labels.len() });
         }
@@ -52,13 +53,13 @@ impl Embedding {
             weights: Vec::new(),
             offset: Vec::new(),
         };
-        if !x.is_all_finite() {
+        if !is_finite(&x) {
             return Err(Error::Numerical);
         }
         let scale = x.norm_max();
         if scale.is_normal() {
             model.scale = scale;
-            x /= scale;
+            x *= scale.recip();
             model.learn_axes(settings, x.as_ref(), labels)?;
         }
         model.validate().map_err(|_| Error::Numerical)?;
@@ -134,14 +135,14 @@ impl Embedding {
         }
         let mut y = Mat::zeros(x.nrows(), self.dimensions);
         if axes == 0 {
-            return check_finite(x, 0).map(|()| y);
+            return check_finite(&column_major(x), 0).map(|()| y);
         }
         let weights = rows_of(&self.weights, axes).to_owned();
         let kernel = (self.kernel.as_ref())
             .map(|kernel| (Points::new(rows_of(&kernel.centres, features)), kernel.gamma));
         for rows in blocks(x.nrows(), BLOCK) {
             let mut block = column_major(x.get(rows.clone(), ..));
-            check_finite(block.as_ref(), rows.start)?;
+            check_finite(&block, rows.start)?;
             shift(&mut block, &self.mean, self.scale.recip());
             let mut mapped = match &kernel {
                 Some((centres, gamma)) => centres.project(block.as_ref(), *gamma, weights.as_ref()),
@@ -150,7 +151,7 @@ impl Embedding {
             shift(&mut mapped, &self.offset, 1.0);
             y.get_mut(rows, ..axes).copy_from(mapped);
         }
-        if y.is_all_finite() { Ok(y) } else { Err(Error::Numerical) }
+        if is_finite(&y) { Ok(y) } else { Err(Error::Numerical) }
     }
 
     /// Checks that the stored shapes agree and the stored numbers are finite.
@@ -181,8 +182,14 @@ fn rows_of(values: &[f64], width: usize) -> MatRef<'_, f64> {
     MatRef::from_row_major_slice(values, values.len() / width, width)
 }
 
-fn check_finite(x: MatRef<'_, f64>, first_row: usize) -> Result<()> {
-    if x.is_all_finite() {
+/// With no early exit within a column, so that it runs on vectors, as faer's own does not.
+fn is_finite(x: &Mat<f64>) -> bool {
+    let is_sound = |j| x.col_as_slice(j).iter().fold(true, |sound, v| sound & v.is_finite());
+    dispatch!(Level::new(), _ => (0..x.ncols()).all(is_sound))
+}
+
+fn check_finite(x: &Mat<f64>, first_row: usize) -> Result<()> {
+    if is_finite(x) {
         return Ok(());
     }
     let mut cells = (0..x.nrows()).flat_map(|i| (0..x.ncols()).map(move |j| (i, j)));

@@ -6,6 +6,7 @@ mod tests;
 use crate::noise::{Noise, deviation};
 use crate::sift::Sifter;
 use crate::{Error, Settings};
+use fearless_simd::{Level, dispatch};
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -187,9 +188,10 @@ impl<'a> OrderedMean<'a> {
         while self.turn.load(Acquire) != pair {
             std::thread::yield_now();
         }
-        for ((mean, plus), minus) in lock(&self.mean).iter_mut().zip(plus).zip(minus) {
-            *mean += self.weight * (plus + minus);
-        }
+        let (weight, mut mean) = (self.weight, lock(&self.mean));
+        let terms = mean.iter_mut().zip(plus).zip(minus);
+        dispatch!(Level::new(), _ => terms.for_each(|((mean, plus), minus)| *mean += weight * (plus + minus)));
+        drop(mean);
         self.turn.store(pair + 1, Release);
     }
 }

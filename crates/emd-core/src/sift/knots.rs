@@ -1,11 +1,14 @@
 //! The knots of both envelopes, in one list.
 
-use super::lanes::{Aligned, BLOCK};
+use super::lanes::{Aligned, BLOCK, is_wide, store};
 use super::turns::{Turns, WORD};
-use fearless_simd::prelude::*;
+use fearless_simd::{f64x8, mask64x8, prelude::*};
 
 /// Knots hold this share of their samples, so that a sift just adds both envelopes.
 const SHARE: f64 = -0.5;
+
+/// With fewer samples than this to an extremum, compressing every block beats picking each value.
+const CROWDED: usize = 5;
 
 /// A place is twice a position, since the middle of a plateau can lie between samples, plus two,
 /// so that half of it is the first sample after it.
@@ -72,6 +75,16 @@ impl Knots {
         }
         let (places, values) = (&mut self.places[Self::FIRST..], &mut self.values[Self::FIRST..]);
         self.extrema = self.turns.list(simd, self.samples, places);
+        if is_wide::<S>() && self.extrema * CROWDED > self.samples {
+            let (mut last, mut found) = (f64x8::splat(simd, 0.0), 0);
+            for (block, &turns) in mode.as_chunks().0.iter().zip(&self.turns.bits) {
+                let block = f64x8::load_array(simd, *block) * SHARE;
+                let turning = mask64x8::from_bitmask(simd, turns.into());
+                store(last.slide::<7>(block).compress(turning), values, found);
+                (last, found) = (block, found + turns.count_ones() as usize);
+            }
+            return;
+        }
         // Four at a time is quicker, so a few valid places follow the last.
         places[self.extrema..][..4].fill(place_of(0));
         let fours = places.as_chunks::<4>().0.iter().zip(values.as_chunks_mut::<4>().0);

@@ -19,7 +19,7 @@ use crate::{Settings, Stop};
 use fearless_simd::{Level, dispatch, prelude::*};
 use knots::{Knots, block_of};
 use lanes::{Aligned, BLOCK};
-use spline::{Envelopes, Pieces};
+use spline::Pieces;
 use subtract::Stretch;
 use turns::WORD;
 
@@ -43,7 +43,7 @@ pub(crate) struct Sifter {
     /// The mode before the last sift, for [`Stop::RelativeChange`].
     previous: Vec<f64>,
     knots: Knots,
-    envelopes: Envelopes,
+    pieces: Pieces,
 }
 
 impl Default for Sifter {
@@ -62,7 +62,7 @@ impl Sifter {
             mode: Aligned::default(),
             previous: Vec::new(),
             knots: Knots::default(),
-            envelopes: Envelopes::default(),
+            pieces: Pieces::default(),
         }
     }
 
@@ -73,7 +73,7 @@ impl Sifter {
             self.mode = Aligned::zeros(samples.next_multiple_of(WORD));
             self.mode.fill(f64::NAN);
             self.knots = Knots::new(samples);
-            self.envelopes = Envelopes::new(self.knots.places.len());
+            self.pieces = Pieces::new();
         }
         if matches!(self.stop, Stop::RelativeChange(_)) {
             self.previous.resize(samples, 0.0);
@@ -110,7 +110,7 @@ impl Sifter {
         while start < all_blocks {
             let first = piece.saturating_sub(REACH) / BLOCK * BLOCK;
             let places = &places[first..count.min(first + Pieces::MOST)];
-            let pieces = self.envelopes.fit(simd, places, &values[first..]);
+            self.pieces.fit(simd, places, &values[first..]);
             let cut_short = first + places.len() < count;
             let valid_blocks =
                 if cut_short { block_of(places[Pieces::MOST - REACH]) } else { all_blocks };
@@ -119,7 +119,7 @@ impl Sifter {
                 let blocks = &mut self.mode.as_chunks_mut().0[start..end];
                 let stretch =
                     Stretch { blocks, turns: &turns.bits[start..end], start, piece: piece - first };
-                piece = first + stretch.subtract(simd, pieces, places);
+                piece = first + stretch.subtract(simd, &self.pieces, places);
                 if scan {
                     turns.scan(simd, &self.mode[..end * BLOCK]);
                 }

@@ -1,7 +1,7 @@
 //! Subtracts the mean envelope from the samples, without a branch that depends on the knots.
 
 use super::knots::block_of;
-use super::lanes::{BLOCK, load};
+use super::lanes::{BLOCK, Table, is_wide, load};
 use super::spline::Pieces;
 use fearless_simd::{f64x2, f64x8, prelude::*, u8x64};
 
@@ -9,7 +9,7 @@ use fearless_simd::{f64x2, f64x8, prelude::*, u8x64};
 const CLOSE: usize = 4;
 
 /// For each place in a block: the cube of how far each sample lies past it.
-static CUBES: [[f64; BLOCK]; 2 * BLOCK] = {
+static CUBES: Table<[[f64; BLOCK]; 2 * BLOCK]> = {
     let mut table = [[0.0; BLOCK]; 2 * BLOCK];
     let mut cell = 0;
     while cell < 2 * BLOCK * BLOCK {
@@ -18,11 +18,11 @@ static CUBES: [[f64; BLOCK]; 2 * BLOCK] = {
         table[place][lane] = past * past * past;
         cell += 1;
     }
-    table
+    Table(table)
 };
 
-static PICKS_IN_BLOCK: [[u8; 8 * BLOCK]; 256] = picks(BLOCK);
-static PICKS_IN_PAIRS: [[u8; 8 * BLOCK]; 256] = picks(2);
+static PICKS_IN_BLOCK: Table<[[u8; 8 * BLOCK]; 256]> = Table(picks(BLOCK));
+static PICKS_IN_PAIRS: Table<[[u8; 8 * BLOCK]; 256]> = Table(picks(2));
 
 /// For the turn bits of one block: the byte shuffle that gives each lane its piece, when each
 /// `group` of lanes was loaded from the piece of its first lane on.
@@ -59,11 +59,11 @@ impl<S: Simd> Picker<S> {
     fn pick(&self, column: &[f64]) -> f64x8<S> {
         let Self { simd, wide, piece, turns } = *self;
         if wide {
-            let picks = u8x64::load_array(simd, PICKS_IN_BLOCK[usize::from(turns)]);
+            let picks = u8x64::load_array(simd, PICKS_IN_BLOCK.0[usize::from(turns)]);
             return load(simd, column, piece + turns_up_to(turns, 0)).swizzle_dyn(picks);
         }
         // Only each pair's second lane matters, and fewer rows of the table stay in the cache.
-        let picks = u8x64::load_array(simd, PICKS_IN_PAIRS[usize::from(turns & 0b1010_1010)]);
+        let picks = u8x64::load_array(simd, PICKS_IN_PAIRS.0[usize::from(turns & 0b1010_1010)]);
         let low = self.pair(column, 0).combine(self.pair(column, 2));
         low.combine(self.pair(column, 4).combine(self.pair(column, 6)))
             .swizzle_dyn_within_blocks(picks)
@@ -91,7 +91,7 @@ impl Stretch<'_> {
     pub(super) fn subtract<S: Simd>(self, simd: S, pieces: &Pieces, places: &[u32]) -> usize {
         let samples_spanned = (places[places.len() - 1] - places[0]) as usize / 2;
         if places.len() * CLOSE > samples_spanned {
-            self.by_lane(simd, pieces, S::f64s::LEN == BLOCK)
+            self.by_lane(simd, pieces, is_wide::<S>())
         } else {
             self.by_block(simd, pieces, places)
         }
@@ -132,7 +132,7 @@ impl Stretch<'_> {
             places[self.piece + 1..=piece].iter().zip(c3[self.piece..].windows(2))
         {
             let block = &mut self.blocks[block_of(place) - self.start];
-            let cubes = f64x8::load_array(simd, CUBES[place as usize % (2 * BLOCK)]);
+            let cubes = f64x8::load_array(simd, CUBES.0[place as usize % (2 * BLOCK)]);
             *block = cubes.mul_add(cubic[1] - cubic[0], f64x8::load_array(simd, *block)).to_array();
         }
         piece
