@@ -91,7 +91,7 @@ impl Learner {
         let embedding = pipeline.embedding.as_ref().map(|e| e.fit(x.as_ref(), Some(&classes)));
         let embedding = embedding.transpose()?;
         let x = embedded(embedding.as_ref(), x)?;
-        let classifier = pipeline.classifier.fit(x.as_ref(), &classes, pipeline.seed)?;
+        let classifier = fit_classifier(&pipeline, x.as_ref(), &classes)?;
         Ok(Self { pipeline, columns, embedding, classifier })
     }
 
@@ -105,8 +105,8 @@ impl Learner {
     ) -> Result<Self> {
         let all = training.columns(training.blocks);
         let (x, classes) = training.rows(&all, !self.pipeline.training_noise.is_empty());
-        let classifier = settings.fit(self.embed(x.as_ref())?.as_ref(), &classes, seed)?;
-        let pipeline = Pipeline { classifier: settings.clone(), ..self.pipeline.clone() };
+        let pipeline = Pipeline { classifier: settings.clone(), seed, ..self.pipeline.clone() };
+        let classifier = fit_classifier(&pipeline, self.embed(x.as_ref())?.as_ref(), &classes)?;
         Ok(Self { pipeline, classifier, ..self.clone() })
     }
 
@@ -164,6 +164,18 @@ impl Learner {
             && self.classifier.validate().is_ok()
             && self.classifier.classes() == classes
     }
+}
+
+/// Prototypes judge each kind of features apart, unless an embedding has mixed them.
+fn fit_classifier(pipeline: &Pipeline, x: MatRef<f64>, classes: &[usize]) -> Result<Classifier> {
+    let mut settings = pipeline.classifier.clone();
+    if let classify::Settings::Prototypes(prototypes) = &mut settings
+        && prototypes.views.is_empty()
+        && pipeline.embedding.is_none()
+    {
+        prototypes.views = pipeline.features.iter().map(|block| block.names().len()).collect();
+    }
+    Ok(settings.fit(x, classes, pipeline.seed)?)
 }
 
 /// Axes that the data could not support are zero, and are left out.

@@ -185,3 +185,21 @@ fn the_papers_presets_reach_their_targets() {
     let run = on_real_data("--only life-stages --pipeline emd-lpp-bpnn-svm");
     run.reaches("life-stages", "emd-lpp-bpnn-svm", 0.85);
 }
+
+#[test]
+#[ignore = "needs VIBDX_DATA"]
+fn the_default_preset_reaches_its_targets() {
+    let targets = [
+        ("cwru-unseen-bearing", 0.93),
+        ("cwru-cross-load", 0.985),
+        ("cwru-noise", 0.97),
+        ("life-stages", 0.97),
+        ("uestc-cross-speed", 0.99),
+    ];
+    let cases = targets.map(|(case, _)| format!("--only {case}")).join(" ");
+    let run = on_real_data(&format!("{cases} --only monitoring --pipeline robust"));
+    targets.into_iter().for_each(|(case, least)| run.reaches(case, "robust", least));
+    let monitored = run.rows().into_iter().filter(|row| row.pipeline == "monitor");
+    let false_ones = monitored.filter(|row| row.metric.starts_with("false_warnings"));
+    assert_eq!(Vec::from_iter(false_ones.map(|row| row.mean)), [0.0; 5]);
+}

@@ -91,12 +91,22 @@ fn a_penalty_curbs_the_networks_overfitting() {
 }
 
 #[test]
-fn one_prototype_a_class_gives_the_odds_of_two_gaussians() {
+fn one_prototype_a_class_gives_odds_that_even_out_far_away() {
     let data = Data { x: mat![[-3.0], [-1.0], [1.0], [3.0]], labels: vec![0, 0, 1, 1] };
-    let classifier = data.fit(&settings("prototypes", "smoothing = 2"));
-    let found = classifier.probabilities(mat![[0.5]].as_ref()).unwrap();
-    // Centres at ±2 and a variance of 2 × 1 make the log odds 2x.
-    assert!(((found[(0, 1)] / found[(0, 0)]).ln() - 1.0).abs() < 1e-9, "{found:?}");
+    let classifier = data.fit(&settings("prototypes", "sharpness = 2"));
+    let found = classifier.probabilities(mat![[1.0], [1e6]].as_ref()).unwrap();
+    // Centres at ±2 and a scatter of 1 give the odds ((1 + 9) / (1 + 1))².
+    assert!((found[(0, 1)] / found[(0, 0)] - 25.0).abs() < 1e-9, "{found:?}");
+    assert!((found[(1, 1)] - 0.5).abs() < 1e-5);
+}
+
+#[test]
+fn a_view_in_which_a_sample_is_unfamiliar_leaves_the_decision_to_the_other() {
+    let side = |row: usize| if row.is_multiple_of(2) { -1.0 } else { 1.0 };
+    let x = Mat::from_fn(8, 2, |row, _| side(row) + 0.1 * row as f64);
+    let data = Data { x, labels: (0..8).map(|row| row % 2).collect() };
+    let label = |keys| data.fit(&settings("prototypes", keys)).predict(mat![[30.0, -0.7]].as_ref());
+    assert_eq!((label("views = [1]"), label("")), (Ok(vec![0]), Ok(vec![1])));
 }
 
 #[test]

@@ -34,14 +34,18 @@ pub fn fleet(name: &str, machines: &[&Machine]) -> Page {
     page
 }
 
+fn tone(state: State) -> Tone {
+    match state {
+        State::Alarm => Tone::Bad,
+        State::Warning => Tone::Warning,
+        State::Normal => Tone::Good,
+        State::Baseline | State::Skipped => Tone::Neutral,
+    }
+}
+
 fn add_machine(page: &mut Page, follower: &Follower) {
     let history = follower.history();
-    let tone = match history.last_judged.as_ref().map(|record| record.state) {
-        Some(State::Alarm) => Tone::Bad,
-        Some(State::Warning) => Tone::Warning,
-        Some(State::Normal) => Tone::Good,
-        _ => Tone::Neutral,
-    };
+    let tone = history.last_judged.as_ref().map_or(Tone::Neutral, |record| tone(record.state));
     let (headline, details) = status::summary(follower);
     page.verdict(tone, &format!("State: {headline}"), &details);
     if history.last_judged.is_some() {
@@ -72,7 +76,8 @@ fn trend(history: &History) -> Figure {
             .wide()
     };
     let index = plot("Health index", |record| record.health_index);
-    let index = index.horizontal(WARNING, "warning").horizontal(ALARM, "alarm");
+    let index =
+        index.threshold(WARNING, "warning", Tone::Warning).threshold(ALARM, "alarm", Tone::Bad);
     let caption = format!(
         "The health index is 0 at the baseline, 1 at the limit of what is normal, and 1 more for \
          each doubling beyond. A warning or an alarm takes {PERSISTENCE} recordings in a row."
@@ -89,7 +94,7 @@ fn path(history: &History) -> Option<Figure> {
     for state in [State::Baseline, State::Normal, State::Warning, State::Alarm] {
         let points: Vec<_> = shown.iter().filter(|p| p.0.state == state).map(|p| p.1).collect();
         if !points.is_empty() {
-            plot = plot.class(&state.to_string(), points);
+            plot = plot.toned(&state.to_string(), tone(state), points);
         }
     }
     let caption = "The machine's path through an LGPE embedding of its features. It is fitted to \

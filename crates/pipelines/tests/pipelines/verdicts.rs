@@ -1,6 +1,7 @@
 use std::sync::LazyLock;
 
-use drivetrain::rig::{Resonance, Rig, bearing_conditions, gear_conditions};
+use drivetrain::Element;
+use drivetrain::rig::{Fault, Resonance, Rig, bearing_conditions, gear_conditions};
 use pipelines::{Dataset, Model, PRESETS, Pipeline, Signal, UNKNOWN};
 
 use crate::{RATE, assert_mentions, bearings, knn_on, message, record, white_noise};
@@ -17,6 +18,31 @@ fn assert_all_say(signal: &Signal, expected: &str) {
     for (name, model) in &*MODELS {
         let verdict = model.diagnose(signal, &()).unwrap();
         assert_eq!(verdict.verdict, expected, "{name}: {}", verdict.reason);
+    }
+}
+
+#[test]
+fn the_default_preset_names_a_bearing_that_rings_like_another_fault() {
+    // In training each fault has a resonance of its own, which a new bearing need not share.
+    let rig = |element, frequency| Rig {
+        faults: vec![Fault::Bearing(element, 1.0)],
+        resonances: vec![Resonance { frequency, damping: 0.04 }],
+        ..Rig::default()
+    };
+    let take = |rig: &Rig, seed| Signal {
+        rpm: Some(rig.rpm),
+        orders: Some(rig.orders),
+        ..crate::record(rig, 48_000, seed)
+    };
+    let mut dataset = Dataset::default();
+    for seed in 0..3 {
+        dataset.push(take(&rig(Element::Outer, 2000.0), seed), "outer", None);
+        dataset.push(take(&rig(Element::Inner, 3600.0), seed), "inner", None);
+    }
+    let model = Model::train(&Pipeline::load("robust").unwrap(), &dataset, &()).unwrap();
+    for (element, frequency) in [(Element::Outer, 3300.0), (Element::Inner, 2200.0)] {
+        let verdict = model.diagnose(&take(&rig(element, frequency), 9), &()).unwrap();
+        assert!(verdict.probabilities[element.name()] > 0.5, "{verdict:?}");
     }
 }
 

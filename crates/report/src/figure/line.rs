@@ -12,7 +12,8 @@ use super::canvas::{
 };
 use super::legend::{Key, with_legend};
 use super::scale::Axis;
-use super::style::{Marker, colour, dashed_line};
+use super::style::{Marker, colour, dashed_line, index_of};
+use crate::Tone;
 
 /// Labels of vertical markers take turns over this many rows, so that neighbours don't collide.
 const LABEL_ROWS: usize = 3;
@@ -109,7 +110,7 @@ pub struct LinePlot {
     y: Axis,
     series: Vec<Series>,
     verticals: Vec<(String, Vec<f64>)>,
-    horizontals: Vec<(String, f64)>,
+    horizontals: Vec<(String, f64, Option<Tone>)>,
     bands: Vec<(String, Range<f64>)>,
     wide: bool,
 }
@@ -135,7 +136,13 @@ impl LinePlot {
 
     /// Adds a dashed horizontal line, such as a threshold, named in the legend.
     pub fn horizontal(mut self, y: f64, label: &str) -> Self {
-        self.horizontals.push((label.to_owned(), y));
+        self.horizontals.push((label.to_owned(), y, None));
+        self
+    }
+
+    /// The same in the colour of a tone.
+    pub fn threshold(mut self, y: f64, label: &str, tone: Tone) -> Self {
+        self.horizontals.push((label.to_owned(), y, Some(tone)));
         self
     }
 
@@ -185,7 +192,7 @@ impl LinePlot {
         });
         let levels = self.horizontals.iter().enumerate();
         let levels =
-            levels.map(|(i, (label, _))| (label.as_str(), Key::Dashed(self.level_colour(i))));
+            levels.map(|(i, (label, ..))| (label.as_str(), Key::Dashed(self.level_colour(i))));
         let bands = self.bands.iter().enumerate();
         let bands = bands.map(|(i, (label, _))| (label.as_str(), Key::Patch(band_colour(i))));
         let size = (if self.wide { FULL_WIDTH } else { HALF_WIDTH }, 580 + self.label_height());
@@ -193,7 +200,8 @@ impl LinePlot {
     }
 
     fn level_colour(&self, index: usize) -> RGBColor {
-        colour(self.series.len() + index)
+        let tone = self.horizontals.get(index).and_then(|&(.., tone)| tone);
+        colour(tone.map_or(self.series.len() + index, index_of))
     }
 
     fn label_height(&self) -> i32 {
@@ -206,7 +214,7 @@ impl LinePlot {
         let x = self.x.scale(points().map(|p| p.0), padding, if self.wide { 12 } else { 8 });
         let ys = (points().filter(|p| x.contains(p.0)).map(|p| p.1))
             .chain(self.series.iter().flat_map(Series::error_bars).flat_map(|(_, ends)| ends))
-            .chain(self.horizontals.iter().map(|&(_, y)| y));
+            .chain(self.horizontals.iter().map(|&(_, y, _)| y));
         let y = self.y.scale(ys, 0.04, 7);
         let area = root.margin(self.label_height(), 0, 0, 0);
         let chart = axes(&area, (&x, Some(&self.x.title)), (&y, &self.y.title), y_axis_width(&y))?;
@@ -236,7 +244,8 @@ impl LinePlot {
         for (i, series) in self.series.iter().enumerate() {
             series.draw(root, &chart, i, &self.y)?;
         }
-        for (i, &(_, level)) in self.horizontals.iter().enumerate().filter(|(_, h)| y.contains(h.1))
+        for (i, &(_, level, _)) in
+            self.horizontals.iter().enumerate().filter(|(_, h)| y.contains(h.1))
         {
             let row = chart.backend_coord(&(1.0, level)).1;
             dashed_line(root, (across.start, row), (across.end, row), self.level_colour(i))?;

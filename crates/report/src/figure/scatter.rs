@@ -7,7 +7,8 @@ use plotters::prelude::*;
 use super::canvas::{Area, Drawn, HALF_WIDTH, Point, Svg, axes, y_axis_width};
 use super::legend::{Key, with_legend};
 use super::scale::Axis;
-use super::style::{GREY, Marker};
+use super::style::{GREY, Marker, index_of};
+use crate::Tone;
 
 /// A class with more points than this is thinned to one point per marker's width.
 const CROWD: usize = 1000;
@@ -63,6 +64,17 @@ impl Scatter {
     /// Adds a class.
     pub fn class(mut self, name: &str, points: impl IntoIterator<Item = [f64; 2]>) -> Self {
         self.classes.push(Group::new(name, Marker::Filled(self.classes.len()), points));
+        self
+    }
+
+    /// Adds a class in the colour of a tone.
+    pub fn toned(
+        mut self,
+        name: &str,
+        tone: Tone,
+        points: impl IntoIterator<Item = [f64; 2]>,
+    ) -> Self {
+        self.classes.push(Group::new(name, Marker::Filled(index_of(tone)), points));
         self
     }
 

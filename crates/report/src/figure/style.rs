@@ -6,6 +6,7 @@ use std::f64::consts::TAU;
 use plotters::prelude::*;
 
 use super::canvas::{Area, Drawn, Point};
+use crate::Tone;
 
 pub(super) const INK: RGBColor = RGBColor(28, 31, 35);
 pub(super) const GRID: RGBColor = RGBColor(232, 235, 238);
@@ -38,6 +39,16 @@ const SHAPES: [Shape; 6] = [
 
 pub(super) fn colour(index: usize) -> RGBColor {
     PALETTE[index % PALETTE.len()]
+}
+
+/// The place in the palette of the colour that people expect of a tone.
+pub(super) fn index_of(tone: Tone) -> usize {
+    match tone {
+        Tone::Neutral => 0,
+        Tone::Bad => 1,
+        Tone::Good => 2,
+        Tone::Warning => 4,
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

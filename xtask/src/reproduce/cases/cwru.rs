@@ -61,9 +61,10 @@ pub const CROSS_LOAD: Case = Case {
 
 pub const NOISE: Case = Case {
     name: "cwru-noise",
-    title: "Added noise",
+    title: "Added noise, which robust also trains on",
     protocol: "The nine CWRU drive-end faults at 1, 2 and 3 hp, in segments of 2048 samples. The \
-        first 70% of each record trains; the rest tests, with white noise added at −4 to 10 dB.",
+        first 70% of each record trains; the rest tests, with white noise added at −4 to 10 dB. \
+        robust also adds noise in training, and the papers' pipelines do not.",
     experiment: None,
     segment: 2048,
     load: noise,

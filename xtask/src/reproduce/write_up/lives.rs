@@ -1,7 +1,7 @@
 //! The chapter on monitoring.
 
 use pipelines::monitor::{ALARM, WARNING};
-use report::{Cell, LinePlot, Series, Svg, Table};
+use report::{Cell, LinePlot, Series, Svg, Table, Tone};
 
 use super::document::Document;
 use super::wording::listed;
@@ -51,8 +51,8 @@ fn trend(life: &Life) -> Svg {
         .series(series)
         .x_range(0.0..life.length())
         .band(0.0..life.hours[life.baseline()], "baseline")
-        .horizontal(WARNING, "warning")
-        .horizontal(ALARM, "alarm");
+        .threshold(WARNING, "warning", Tone::Warning)
+        .threshold(ALARM, "alarm", Tone::Bad);
     let mark =
         |plot: LinePlot, w: Warnings| plot.vertical(w.first.map(|at| life.hours[at]), w.rule);
     life.warnings().into_iter().fold(plot, mark).svg()

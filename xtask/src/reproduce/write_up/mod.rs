@@ -68,6 +68,10 @@ const CHAPTERS: [Chapter; 4] = [
              the load, the noise, the speed or the bearing between training and testing. A row such as \
              eemd+none+svm names its decomposition, embedding and classifier: it has the first paper's \
              features and no embedding.",
+            "robust is our own preset. It takes the shape of the spectrum and, where the speed and the \
+             bearing are known and a segment is long enough, envelope evidence at the fault orders. It \
+             trains on noisy copies too, and classifies by the nearest cluster centres. It was designed \
+             while looking at these cases, which likely flatters it.",
         ],
         covers: |case| case.experiment.is_none(),
     },
