@@ -16,7 +16,7 @@ const MAINS_HZ: [f64; 2] = [50.0, 60.0];
 /// The signal holds hum if its line at the mains frequency has this many times the floor's power.
 const HUM: f64 = 20.0;
 /// A line is one of a family if the others have this share of its depth.
-const FAMILY: f64 = 0.6;
+pub(super) const FAMILY: f64 = 0.6;
 /// A line is a carrier, not a sideband, if it is this many times deeper than its neighbours.
 const CARRIER: f64 = 1.2;
 /// Sidebands count if they have this share of their carrier's depth.

@@ -4,6 +4,7 @@ mod bearing;
 mod evidence;
 mod gear;
 mod input;
+mod stray;
 mod verdict;
 
 use std::borrow::Cow;
@@ -205,14 +206,20 @@ impl<'a> Record<'a> {
 fn examine_bearing(context: &bearing::Context, diagnosis: &mut Diagnosis) -> Vec<Conclusion> {
     let cases = context.cases();
     diagnosis.elements = cases.iter().map(|case| case.evidence(context)).collect();
-    let spectrum = &cases[0].band.spectrum;
+    let is_clear = cases[0].finding < Finding::Ambiguous;
+    let stray = is_clear.then(|| context.stray(cases[0].threshold)).flatten();
+    let band = stray.as_ref().map_or(cases[0].band, |stray| stray.band);
+    let spectrum = &band.spectrum;
     let amplitudes = |power: &[f64]| power.iter().map(|value| value.sqrt()).collect();
     diagnosis.spectrum = Some(EnvelopeSpectrum {
-        band: diagnosis.elements[0].band,
+        band: band.filter.edges.map(|order| order * context.hz),
         step: spectrum.step / context.shaft.order,
         depth: amplitudes(&spectrum.power),
         floor: amplitudes(&spectrum.floor),
     });
     diagnosis.elements.sort_by_key(|evidence| evidence.element);
-    verdict::on_bearing(&cases, context)
+    match stray {
+        Some(stray) => vec![verdict::on_stray(&stray, context)],
+        None => verdict::on_bearing(&cases, context),
+    }
 }

@@ -1,11 +1,10 @@
 //! From evidence to conclusions in words.
 
 use super::bearing::{Case, Context, part};
+use super::stray::{IMPULSIVE, Stray};
 use super::{Finding, MeshEvidence, Verdict};
 use crate::Element;
 
-/// A band whose envelope varies this many times more than Gaussian noise's holds impacts.
-const IMPULSIVE: f64 = 5.0;
 /// Averaging leaves up to this share of one gear's blows in the average of the other.
 const LEAK: f64 = 0.25;
 
@@ -60,6 +59,15 @@ fn on_fault(case: &Case, context: &Context) -> Conclusion {
         evidence.depth,
     );
     Conclusion::fault(Verdict::Bearing(evidence.element), case.margin(context.settings), reason)
+}
+
+pub(super) fn on_stray(stray: &Stray, context: &Context) -> Conclusion {
+    let [low, high] = stray.band.filter.edges.map(|order| order * context.hz);
+    Conclusion::unknown(format!(
+        "strong impacts in the {low:.0}-{high:.0} Hz band repeat {:.2} times a turn, which fits no \
+         element, so check the bearing and speed given and look for another source",
+        stray.order / context.shaft.order
+    ))
 }
 
 fn on_no_fault(case: &Case, context: &Context) -> Conclusion {

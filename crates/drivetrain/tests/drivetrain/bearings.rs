@@ -102,6 +102,17 @@ fn what_cannot_be_judged_is_unknown_and_says_why() {
 }
 
 #[test]
+fn a_flaw_is_not_called_sound_because_the_speed_given_is_wrong() {
+    for element in [Element::Outer, Element::Inner] {
+        let rig = flawed(&[element]);
+        let signal = rig.record(36_000, 1).unwrap().vibration;
+        let diagnosis = judge(&rig, &signal, Speed::Rpm(0.8 * rig.rpm));
+        assert_eq!(diagnosis.verdict, Verdict::Unknown, "{}", diagnosis.reason);
+        assert!(diagnosis.reason.contains("check the bearing and speed"), "{}", diagnosis.reason);
+    }
+}
+
+#[test]
 fn knocks_and_hum_are_no_fault() {
     // At this speed the third harmonic of the mains falls on the inner order.
     let rig = Rig { rpm: 1662.0, shaft_level: 0.0, ..Rig::default() };

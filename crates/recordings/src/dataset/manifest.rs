@@ -5,6 +5,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::{Entry, invalid};
 use crate::error::{printable, quoted};
 use crate::facts::{Fact, is_among, squeezed};
@@ -72,10 +74,12 @@ fn entries(text: &str, folder: &Path, needs_labels: bool) -> Result<Vec<Entry>> 
             }
             for (column, word) in [("label", Some(&entry.label)), ("group", entry.group.as_ref())] {
                 let Some(word) = word else { continue };
-                let usual = spellings.entry((column, word.to_lowercase())).or_insert(word.clone());
+                let look = String::from_iter(word.trim_end_matches('.').nfkc()).to_lowercase();
+                let usual = spellings.entry((column, look)).or_insert(word.clone());
                 if usual != word {
                     let (usual, word) = (quoted(usual), quoted(word));
-                    let cause = format!("the {column}s {usual} and {word} differ only in case");
+                    let cause =
+                        format!("the {column}s {usual} and {word} differ only in case or form");
                     return Err(invalid(cause, "spell each one way"));
                 }
             }

@@ -110,6 +110,7 @@ fn faults_in_a_manifest_name_the_line() {
         ("path,label\na,x\n./a,y", ["line 3", "same file and channel as line 2"]),
         ("path,label\na,Inner\nb,inner", ["line 3", "only in case"]),
         ("path,label,group\na,x,M1\nb,y,m1", ["line 3", "only in case"]),
+        ("path,label\na,usé\nb,use\u{301}.", ["line 3", "case or form"]),
         ("path,label\na,", ["line 2", "label is empty"]),
         ("path,label\na,x,y", ["line 2", "more cells"]),
         ("path,label\na,\"x\nb,y", ["line 2", "quote"]),
