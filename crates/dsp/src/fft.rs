@@ -1,8 +1,9 @@
 //! Fourier transforms of any length, with plans cached per thread. None of them normalises.
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::thread::LocalKey;
 
 use realfft::RealFftPlanner;
 pub use realfft::{ComplexToReal, RealToComplex};
@@ -11,48 +12,45 @@ pub use rustfft::{Fft, FftDirection};
 
 use crate::Complex64;
 
-/// The cache starts afresh when its lengths add up to this, or a process that meets a new length
+/// A cache starts afresh when its lengths add up to this, or a process that meets a new length
 /// in every file would grow for ever.
 const MAX_CACHED_SAMPLES: usize = 1 << 21;
 
-struct Planners {
-    real: RealFftPlanner<f64>,
-    complex: FftPlanner<f64>,
-    lengths: BTreeSet<usize>,
-}
+type Plans<Plan> = RefCell<BTreeMap<usize, Arc<Plan>>>;
 
-impl Planners {
-    fn new() -> Self {
-        Self { real: RealFftPlanner::new(), complex: FftPlanner::new(), lengths: BTreeSet::new() }
-    }
-}
-
-fn cached<Plan>(len: usize, plan: impl FnOnce(&mut Planners) -> Plan) -> Plan {
-    thread_local!(static PLANNERS: RefCell<Planners> = RefCell::new(Planners::new()));
-    PLANNERS.with_borrow_mut(|planners| {
-        if !planners.lengths.contains(&len) {
-            if planners.lengths.iter().sum::<usize>() > MAX_CACHED_SAMPLES {
-                *planners = Planners::new();
-            }
-            planners.lengths.insert(len);
+/// Each plan comes from a new planner. A used one builds on the plans that it holds, so that
+/// rounding would depend on which lengths the thread has met before.
+fn cached<Plan: ?Sized>(
+    plans: &'static LocalKey<Plans<Plan>>,
+    len: usize,
+    plan: impl FnOnce() -> Arc<Plan>,
+) -> Arc<Plan> {
+    plans.with_borrow_mut(|plans| {
+        if !plans.contains_key(&len) && plans.keys().sum::<usize>() > MAX_CACHED_SAMPLES {
+            plans.clear();
         }
-        plan(planners)
+        Arc::clone(plans.entry(len).or_insert_with(plan))
     })
 }
 
 /// The plan from `len` real samples to `len / 2 + 1` bins.
 pub fn plan_forward(len: usize) -> Arc<dyn RealToComplex<f64>> {
-    cached(len, |planners| planners.real.plan_fft_forward(len))
+    thread_local!(static PLANS: Plans<dyn RealToComplex<f64>> = Plans::default());
+    cached(&PLANS, len, || RealFftPlanner::new().plan_fft_forward(len))
 }
 
 /// The plan from `len / 2 + 1` bins to `len` real samples.
 pub fn plan_inverse(len: usize) -> Arc<dyn ComplexToReal<f64>> {
-    cached(len, |planners| planners.real.plan_fft_inverse(len))
+    thread_local!(static PLANS: Plans<dyn ComplexToReal<f64>> = Plans::default());
+    cached(&PLANS, len, || RealFftPlanner::new().plan_fft_inverse(len))
 }
 
 /// The plan for `len` complex samples.
 pub fn plan_complex(len: usize, direction: FftDirection) -> Arc<dyn Fft<f64>> {
-    cached(len, |planners| planners.complex.plan_fft(len, direction))
+    thread_local!(static FORWARD: Plans<dyn Fft<f64>> = Plans::default());
+    thread_local!(static INVERSE: Plans<dyn Fft<f64>> = Plans::default());
+    let plans = if direction == FftDirection::Forward { &FORWARD } else { &INVERSE };
+    cached(plans, len, || FftPlanner::new().plan_fft(len, direction))
 }
 
 /// The `len / 2 + 1` bins of a real signal (none for an empty one). A `Vec` is used up uncopied.

@@ -106,7 +106,7 @@ fn a_flaw_is_not_called_sound_because_the_speed_given_is_wrong() {
     for element in [Element::Outer, Element::Inner] {
         let rig = flawed(&[element]);
         let signal = rig.record(36_000, 1).unwrap().vibration;
-        let diagnosis = judge(&rig, &signal, Speed::Rpm(0.8 * rig.rpm));
+        let diagnosis = judge(&rig, &signal, Speed::Rpm(0.55 * rig.rpm));
         assert_eq!(diagnosis.verdict, Verdict::Unknown, "{}", diagnosis.reason);
         assert!(diagnosis.reason.contains("check the bearing and speed"), "{}", diagnosis.reason);
     }

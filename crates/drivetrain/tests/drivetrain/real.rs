@@ -134,3 +134,19 @@ fn ims_is_sound_on_its_first_day_and_fails_on_the_outer_race() {
         assert_eq!(verdicts(file)[0], Verdict::Bearing(Element::Outer), "{file:?}");
     }
 }
+
+/// The ball faults are left out: they are missed, and one is misnamed.
+#[test]
+#[ignore = "needs VIBDX_DATA"]
+fn uestc_race_faults_are_never_called_sound() {
+    let verdicts = |class: &str| {
+        [1000, 1400].map(|rpm| {
+            let signal =
+                recordings::read_channel(path(&format!("uestc/{class}_{rpm}_1.mat")), None);
+            verdict(&signal.unwrap().samples, 20_000.0, rpm.into(), "6203")
+        })
+    };
+    assert_eq!(verdicts("N"), [Verdict::NoFaultFound; 2]);
+    assert_eq!(verdicts("I"), [Verdict::Bearing(Element::Inner); 2]);
+    assert_eq!(verdicts("O"), [Verdict::Unknown, Verdict::Bearing(Element::Outer)]);
+}

@@ -8,6 +8,14 @@ use dsp::{
 use crate::{assert_close, mapped, noise, tone};
 
 #[test]
+fn a_transform_has_the_same_bits_whatever_its_thread_did_before() {
+    for len in (1..150).map(|step| 24 * step) {
+        let alone = std::thread::spawn(move || dsp::fft::forward(noise(len))).join().unwrap();
+        assert!(dsp::fft::forward(noise(len)) == alone, "{len}");
+    }
+}
+
+#[test]
 fn the_analytic_signal_matches_a_direct_convolution_at_any_length() {
     for len in (0..20).chain([97, 128, 250]) {
         let x = noise(len);

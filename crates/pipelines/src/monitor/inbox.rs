@@ -101,7 +101,8 @@ impl Inbox {
     /// overwritten is another. One that was skipped gets a new chance when it grows.
     pub fn novelty(&mut self, name: &[u8], path: &Path, outside: Outside) -> Novelty {
         let Some(known) = self.known.get_mut(name) else { return Novelty::New };
-        if known.checked != Some(outside) {
+        // A manifest goes on listing a file that was deleted.
+        if known.checked != Some(outside) && path.exists() {
             let has_grown = outside.len > known.outside.len;
             if known.skipped && has_grown || digest(path, known.outside.len) != known.digest {
                 return Novelty::Changed;

@@ -21,6 +21,8 @@ pub struct Stream<'a> {
     blocks: SampleStream<'a>,
     /// The samples that are not judged yet: the vibration, and the tachometer if there is one.
     pending: Vec<Channel>,
+    /// Whether a first window has settled the rate. A bad line then spoils only its own window.
+    is_running: bool,
     hints: Hints,
     seconds: Option<f64>,
     header: Header,
@@ -41,6 +43,7 @@ impl<'a> Stream<'a> {
         Ok(Self {
             blocks: SampleStream::new(reader, NAME, &choices)?,
             pending: vec![Channel::default(); choices.len()],
+            is_running: false,
             hints: hints.clone(),
             seconds,
             header: Header::new(NAME.into(), baseline, hints, seconds),
@@ -80,13 +83,17 @@ impl<'a> Stream<'a> {
             let Some(block) = self.blocks.next().transpose()? else { break };
             for (pending, mut channel) in self.pending.iter_mut().zip(block) {
                 pending.samples.append(&mut channel.samples);
-                *pending = Channel { samples: std::mem::take(&mut pending.samples), ..channel };
+                if !self.is_running {
+                    *pending = Channel { samples: std::mem::take(&mut pending.samples), ..channel };
+                }
             }
         }
         if self.pending[0].samples.is_empty() {
             return Ok(None);
         }
         let (rate, len) = self.size()?;
+        self.is_running = true;
+        self.blocks.forgive();
         let start = self.follower.monitor().count() as f64 * len as f64 / rate;
         let name = format!("{NAME}@{}s", (start * 1e3).round() / 1e3);
         let rpm = self.rpm();
@@ -96,6 +103,10 @@ impl<'a> Stream<'a> {
             ..Channel::default()
         });
         let samples = windows.next().unwrap_or_default().samples;
+        if samples.iter().any(|sample| sample.is_nan()) {
+            let reason = format!("{name}: a line of the stream holds no number; check its source");
+            return Ok(Some(Measured::missing(name, reason)));
+        }
         let mut signal =
             Signal { rpm, orders: self.hints.orders, ..Signal::new(name, samples, rate) };
         let trace = windows.next().map(|c| SpeedTrace::from_channel(c, self.hints.pulses_per_turn));

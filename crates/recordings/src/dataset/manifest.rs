@@ -64,7 +64,7 @@ fn entries(text: &str, folder: &Path, needs_labels: bool) -> Result<Vec<Entry>> 
     for (line, cells) in rows.filter(|(_, cells)| *cells != names) {
         let mut add = || {
             let entry = header.entry(&cells, folder, needs_labels)?;
-            let real = entry.path.canonicalize()?;
+            let real = entry.path.canonicalize().unwrap_or_else(|_| entry.path.clone());
             if let Some(earlier) = seen.insert((real, entry.channel.clone()), line) {
                 let cause = format!("lists the same file and channel as line {earlier}");
                 return Err(invalid(
@@ -211,10 +211,16 @@ impl Header {
             return Err(invalid("the label is empty", "fill it in or remove the row"));
         }
         Ok(Entry {
-            path: locate(folder, &path)?,
+            path: match locate(folder, &path) {
+                Err(_) if !needs_labels => folder.join(path.replace('\\', "/")),
+                found => found?,
+            },
             label: printable(&label.unwrap_or_default()).collect(),
             rate: rate.map(|cell| quantity("rate", &cell)).transpose()?,
-            rpm: rpm.map(|cell| quantity("rpm", &cell)).transpose()?,
+            rpm: match rpm {
+                Some(cell) if !needs_labels && is_zero(&cell) => Some(0.0),
+                cell => cell.map(|cell| quantity("rpm", &cell)).transpose()?,
+            },
             channel,
             group,
             bearing,
@@ -231,6 +237,10 @@ fn locate(folder: &Path, written: &str) -> Result<PathBuf> {
         let cause = format!("there is no file {}", folder.join(written).display());
         invalid(cause, "correct the path, which starts from the manifest's folder")
     })
+}
+
+fn is_zero(cell: &str) -> bool {
+    number(cell.as_bytes(), Mark::Point) == Some(0.0)
 }
 
 /// A positive number, with or without its unit.

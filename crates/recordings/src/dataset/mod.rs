@@ -41,7 +41,7 @@ pub fn list(path: impl AsRef<Path>) -> Result<Vec<Entry>> {
 }
 
 /// Lists recordings that need no label: those of [`recordings_in`] a folder, which may be none, or
-/// those of a manifest.
+/// those of a manifest. As in a running log, it may list files that are gone, and a speed of 0.
 pub fn list_unlabelled(path: impl AsRef<Path>) -> Result<Vec<Entry>> {
     let path = path.as_ref();
     if !path.is_dir() {

@@ -292,7 +292,7 @@ fn is_prose(layout: &Layout, cells: &[&[u8]]) -> bool {
         || !is_label && is_among(&squeezed(&cell::text(first)), SUMMARIES)
 }
 
-fn has_stray_number(cells: &[&[u8]]) -> bool {
+pub(super) fn has_stray_number(cells: &[&[u8]]) -> bool {
     cells.iter().any(|cell| !cell.is_empty() && cell::kind(cell) == Kind::Number)
 }
 

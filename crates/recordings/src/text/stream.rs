@@ -3,7 +3,8 @@
 use std::io::Read;
 use std::path::PathBuf;
 
-use super::{Dialect, HEAD_BYTES, HEAD_ROWS, Layout, Lines, Rows, Text, read_head};
+use super::rows::has_stray_number;
+use super::{Dialect, HEAD_BYTES, HEAD_ROWS, Layout, Lines, Rows, Text, cell, is_blank, read_head};
 use crate::{Channel, Error, ErrorKind, Result, select};
 
 /// How many rows are waited for before the first is handed over.
@@ -27,6 +28,8 @@ pub struct SampleStream<'a> {
     name: PathBuf,
     text: Text<'a>,
     rows: Rows,
+    picked: Vec<usize>,
+    forgiving: bool,
     done: bool,
 }
 
@@ -48,7 +51,40 @@ impl<'a> SampleStream<'a> {
         let layout = layout.map_err(in_file)?;
         let picked = select::chosen(&layout.columns(), choices).map_err(in_file)?;
         let rows = Rows::new(&layout, &picked);
-        Ok(Self { name, text: Text::new(lines, layout), rows, done: false })
+        Ok(Self {
+            name,
+            text: Text::new(lines, layout),
+            rows,
+            picked,
+            forgiving: false,
+            done: false,
+        })
+    }
+
+    /// From now on a line that cannot be read gives NaN and not an error, and time is not checked.
+    /// Later items have samples only.
+    pub fn forgive(&mut self) {
+        self.forgiving = true;
+    }
+
+    fn forgiven(&mut self) -> Vec<Channel> {
+        let Text { lines, layout } = &mut self.text;
+        let mut block = vec![Channel::default(); self.picked.len()];
+        layout.dialect.separator.each_row(lines.ready(), |line, cells| {
+            if !is_blank(line) {
+                // A row of another width may have its values in the wrong columns.
+                let is_whole = cells.len() >= layout.width
+                    && !has_stray_number(cells.get(layout.fields.len()..).unwrap_or_default());
+                for (channel, &column) in block.iter_mut().zip(&self.picked) {
+                    let cell = cells.get(column).filter(|_| is_whole);
+                    let value = cell.and_then(|cell| cell::number(cell, layout.dialect.mark));
+                    channel.samples.push(value.unwrap_or(f64::NAN));
+                }
+            }
+            true
+        });
+        lines.consume(lines.ready().len());
+        block
     }
 
     fn next_block(&mut self) -> Result<Option<Vec<Channel>>> {
@@ -56,10 +92,13 @@ impl<'a> SampleStream<'a> {
             if self.text.lines.ready().is_empty() && !self.text.lines.ended {
                 self.text.lines.fill(2 * HEAD_BYTES)?;
             }
-            self.text.drain(&mut self.rows)?;
             self.done = self.text.lines.ended;
-            let block =
-                self.rows.take(&self.text.layout).into_iter().collect::<Result<Vec<_>>>()?;
+            let block = if self.forgiving {
+                self.forgiven()
+            } else {
+                self.text.drain(&mut self.rows)?;
+                self.rows.take(&self.text.layout).into_iter().collect::<Result<_>>()?
+            };
             if block.iter().any(|channel| !channel.samples.is_empty()) {
                 return Ok(Some(block));
             }

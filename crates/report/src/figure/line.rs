@@ -152,12 +152,6 @@ impl LinePlot {
         self
     }
 
-    /// Makes the x axis logarithmic. Values that are not positive are left out.
-    pub fn log_x(mut self) -> Self {
-        self.x.log = true;
-        self
-    }
-
     /// Makes the y axis logarithmic. Values that are not positive are left out.
     pub fn log_y(mut self) -> Self {
         self.y.log = true;

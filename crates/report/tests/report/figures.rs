@@ -20,7 +20,7 @@ fn every_figure(names: &[&str], values: &[f64]) -> Vec<Svg> {
     for &value in values {
         line = line.vertical([value], "v").horizontal(value, "h").band(0.0..value, "b");
     }
-    vec![line.svg(), line.log_x().log_y().svg(), traces.svg(), plane.svg(), space.svg(), map.svg()]
+    vec![line.svg(), line.log_y().svg(), traces.svg(), plane.svg(), space.svg(), map.svg()]
 }
 
 /// Each piece of text with its position.

@@ -189,6 +189,19 @@ fn a_manifest_in_the_folder_gives_speeds_and_a_state_there_is_no_recording() {
     assert_eq!(speeds, [Some(1500.0), None, Some(900.0)]);
 }
 
+#[test]
+fn a_manifest_may_list_a_standstill_and_files_that_are_gone() {
+    let site = Site::new(3);
+    let manifest = site.path("pump/manifest.csv");
+    fs::write(&manifest, "path,rpm\n0.txt,900\n1.txt,0\nlate.txt,900\n2.txt,900\n").unwrap();
+    assert_eq!(letters(&poll(&mut site.folder(), Wait::No)), "bsb");
+    let mut listed =
+        Folder::new(&manifest, BASELINE, &hints()).unwrap().with_state(&site.path("s")).unwrap();
+    assert_eq!(letters(&poll(&mut listed, Wait::No)), "bssb");
+    fs::rename(site.path("pump/0.txt"), site.path("pump/late.txt")).unwrap();
+    assert_eq!(letters(&poll(&mut listed, Wait::No)), "b");
+}
+
 fn streamed(text: &str, seconds: f64, state: &Path) -> Vec<Record> {
     let stream = Stream::new(text.as_bytes(), BASELINE, &hints(), Some(seconds)).unwrap();
     let (mut stream, mut records) = (stream.with_state(state).unwrap(), Vec::new());
@@ -207,6 +220,14 @@ fn a_stream_gives_what_its_windows_give_as_files() {
     let indices = |records: &[Record]| records.iter().map(|r| r.health_index).collect::<Vec<_>>();
     assert_eq!(indices(&records), indices(&site.run()));
     assert_eq!(letters(&records), "bbbbbnnnnnaa");
+}
+
+#[test]
+fn a_bad_line_in_a_running_stream_spoils_only_its_window() {
+    let (site, start) = (Site::new(0), String::from_iter((0..20).map(|i| text(i % 8))));
+    let spoilt = |line: &str| format!("{line}\n{}", &text(0)[8..]);
+    let input = start + &["NaN", "reconnecting", "0.5"].map(spoilt).concat();
+    assert!(letters(&streamed(&input, 0.1, &site.path("state"))).ends_with("nnssn"));
 }
 
 #[test]
