@@ -119,15 +119,17 @@ impl Args {
 impl From<Channel> for Facts {
     fn from(channel: Channel) -> Self {
         let Channel { name, column, samples, rate, rate_doubt, unit, rpm } = channel;
-        let (condition, kurtosis) =
-            rayon::join(|| dsp::condition(&samples), || stats::kurtosis(&samples));
+        let ((condition, mean), [peak, rms, kurtosis]) = rayon::join(
+            || (dsp::condition(&samples), stats::mean(&samples)),
+            || [stats::peak, stats::rms, stats::kurtosis].map(|statistic| statistic(&samples)),
+        );
         let clipped_share = if let Condition::Clipped { share } = condition { share } else { 0.0 };
         Self {
             samples: samples.len(),
             seconds: rate.map(|rate| samples.len() as f64 / rate),
-            mean: stats::mean(&samples),
-            rms: stats::rms(&samples),
-            peak: stats::peak(&samples),
+            mean,
+            rms,
+            peak,
             kurtosis: samples.iter().any(|&x| x != samples[0]).then_some(kurtosis),
             dead: condition == Condition::Dead,
             clipped: clipped_share > 0.0,

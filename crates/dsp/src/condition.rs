@@ -36,10 +36,10 @@ pub fn condition(signal: &[f64]) -> Condition {
     if is_dead(signal) {
         return Condition::Dead;
     }
-    let (low, high) =
-        signal.iter().fold((f64::MAX, f64::MIN), |(low, high), &x| (low.min(x), high.max(x)));
-    let width = high * LEVEL_WIDTH - low * LEVEL_WIDTH;
-    let at_rails = samples_at_rail(signal, 1.0, width) + samples_at_rail(signal, -1.0, width);
+    let [depth, height] = [-1.0, 1.0].map(|sign| highest_below(signal, sign, f64::INFINITY));
+    let width = height * LEVEL_WIDTH + depth * LEVEL_WIDTH;
+    let at_rails =
+        samples_at_rail(signal, 1.0, height, width) + samples_at_rail(signal, -1.0, depth, width);
     let share = at_rails as f64 / signal.len() as f64;
     if share < MIN_CLIPPED_SHARE { Condition::Sound } else { Condition::Clipped { share } }
 }
@@ -74,15 +74,26 @@ fn rises_steadily(signal: &[f64]) -> bool {
     rises.len() >= 4 && 10 * steady.count() >= 9 * (rises.len() - 2)
 }
 
-/// How many samples of `sign` times the signal are at its highest level, if they pile up there.
-fn samples_at_rail(signal: &[f64], sign: f64, width: f64) -> usize {
-    let mut ceiling = f64::INFINITY;
+/// How many samples of `sign` times the signal are at its `highest` level, if they pile up there.
+fn samples_at_rail(signal: &[f64], sign: f64, highest: f64, width: f64) -> usize {
+    let (mut ceiling, mut known) = (f64::INFINITY, Some(highest));
     let mut level_counts = std::iter::from_fn(move || {
-        let below = signal.iter().map(move |x| x * sign).filter(move |&x| x < ceiling);
-        ceiling = below.clone().reduce(f64::max)? - width;
-        Some(below.filter(|&x| x >= ceiling).count())
+        let (above, level) =
+            (ceiling, known.take().unwrap_or_else(|| highest_below(signal, sign, ceiling)));
+        ceiling = Some(level).filter(|level| level.is_finite())? - width;
+        let is_level = |x: f64| (x * sign >= ceiling) & (x * sign < above);
+        Some(stats::sum_by(signal, |x| if is_level(x) { 1.0 } else { 0.0 }) as usize)
     });
-    let top = level_counts.next().unwrap_or(0);
+    let Some(top) = level_counts.next().filter(|&top| top > PILE_UP) else { return 0 };
     let dwarfed = level_counts.take(INNER_LEVELS).take_while(|inner| top > PILE_UP * inner);
     if dwarfed.count() == INNER_LEVELS { top } else { 0 }
+}
+
+/// The highest value of `sign` times the signal that is below `ceiling`, or −∞.
+fn highest_below(signal: &[f64], sign: f64, ceiling: f64) -> f64 {
+    let higher =
+        |top: f64, x: f64| if (x * sign > top) & (x * sign < ceiling) { x * sign } else { top };
+    stats::fold_lanes(signal, f64::NEG_INFINITY, higher)
+        .into_iter()
+        .fold(f64::NEG_INFINITY, f64::max)
 }

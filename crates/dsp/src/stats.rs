@@ -9,9 +9,13 @@ use std::array;
 const LANES: usize = 8;
 
 #[inline(always)]
-fn fold_lanes(values: &[f64], step: impl Fn(f64, f64) -> f64) -> [f64; LANES] {
+pub(crate) fn fold_lanes(
+    values: &[f64],
+    start: f64,
+    step: impl Fn(f64, f64) -> f64,
+) -> [f64; LANES] {
     let (chunks, rest) = values.as_chunks::<LANES>();
-    let mut lanes = [0.0; LANES];
+    let mut lanes = [start; LANES];
     for chunk in chunks {
         lanes = array::from_fn(|i| step(lanes[i], chunk[i]));
     }
@@ -24,7 +28,7 @@ fn fold_lanes(values: &[f64], step: impl Fn(f64, f64) -> f64) -> [f64; LANES] {
 /// The sum of `term` over the values, several times faster than an iterator's sum.
 #[inline(always)]
 pub fn sum_by(values: &[f64], term: impl Fn(f64) -> f64) -> f64 {
-    fold_lanes(values, |sum, value| sum + term(value)).iter().sum()
+    fold_lanes(values, 0.0, |sum, value| sum + term(value)).iter().sum()
 }
 
 fn mean_by(values: &[f64], term: impl Fn(f64) -> f64) -> f64 {
@@ -39,7 +43,7 @@ pub fn ratio(numerator: f64, denominator: f64) -> f64 {
 /// The largest magnitude. NaN samples are passed over.
 pub fn peak(signal: &[f64]) -> f64 {
     let larger = |peak: f64, x: f64| if x.abs() > peak { x.abs() } else { peak };
-    fold_lanes(signal, larger).into_iter().fold(0.0, larger)
+    fold_lanes(signal, 0.0, larger).into_iter().fold(0.0, larger)
 }
 
 /// A power of two that brings the peak near 1. Multiplying by it is exact, and makes powers of the

@@ -49,6 +49,16 @@ impl<'a> Lines<'a> {
         self.whole -= bytes;
     }
 
+    /// Trades buffers with the caller, who gets the lines that are ready and their length.
+    pub fn hand_over(&mut self, spare: &mut Vec<u8>) -> usize {
+        let (unfinished, len) = (self.filled - self.whole, std::mem::take(&mut self.whole));
+        spare.resize(spare.len().max(unfinished), 0);
+        spare[..unfinished].copy_from_slice(&self.buffer[len..self.filled]);
+        std::mem::swap(spare, &mut self.buffer);
+        self.filled = unfinished;
+        len
+    }
+
     /// Reads once, up to `room` bytes, so it waits only if nothing has arrived.
     pub fn fill(&mut self, room: usize) -> Result<()> {
         let start = self.filled;

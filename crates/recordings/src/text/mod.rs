@@ -16,7 +16,7 @@ use dialect::Dialect;
 use layout::Layout;
 use lines::{Lines, is_blank, split_lines};
 pub(crate) use lines::{Separator, decoded};
-use rows::Rows;
+use rows::{Rows, parse_block};
 pub use stream::SampleStream;
 
 use crate::select::{Column, Source};
@@ -127,9 +127,26 @@ impl<'a> Text<'a> {
 
     /// Parses the lines that have arrived.
     fn drain(&mut self, rows: &mut Rows) -> Result<()> {
-        rows.feed(&self.layout, self.lines.ready())?;
+        rows.feed(&self.layout, parse_block(&self.layout, &rows.wanted(), self.lines.ready()))?;
         self.lines.consume(self.lines.ready().len());
         if self.lines.ended { rows.finish() } else { Ok(()) }
+    }
+
+    /// Reads to the end. While other threads parse a block, this one joins the block before it and
+    /// reads the one after.
+    fn drain_overlapped(&mut self, rows: &mut Rows) -> Result<()> {
+        let (lines, layout, wanted) = (&mut self.lines, &self.layout, rows.wanted());
+        let (mut block, mut pieces) = (Vec::new(), Vec::new());
+        while !lines.ended && !rows.all_failed() {
+            let (len, earlier) = (lines.hand_over(&mut block), std::mem::take(&mut pieces));
+            rayon::in_place_scope(|scope| {
+                scope.spawn(|_| pieces = parse_block(layout, &wanted, &block[..len]));
+                rows.feed(layout, earlier)?;
+                lines.fill(BLOCK_BYTES)
+            })?;
+        }
+        rows.feed(layout, pieces)?;
+        self.drain(rows)
     }
 }
 
@@ -143,6 +160,10 @@ impl Source for Text<'_> {
         let mut read = 0;
         self.drain(&mut rows)?;
         while !self.lines.ended && !rows.all_failed() {
+            if read >= BLOCK_BYTES && rayon::current_num_threads() > 1 {
+                self.drain_overlapped(&mut rows)?;
+                break;
+            }
             // Small files are common, and should not pay for a large buffer.
             let room = if read < BLOCK_BYTES { 2 * HEAD_BYTES } else { BLOCK_BYTES };
             self.lines.fill(room)?;

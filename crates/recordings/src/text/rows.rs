@@ -31,7 +31,7 @@ struct Run {
 }
 
 #[derive(Default)]
-struct Piece {
+pub(super) struct Piece {
     runs: Vec<Run>,
     lines: usize,
     has_rows: bool,
@@ -46,6 +46,11 @@ enum Stop {
     Footer(String),
     /// A row with cells missing.
     Short,
+}
+
+pub(super) struct Wanted {
+    column: usize,
+    is_time: bool,
 }
 
 /// A column being read.
@@ -93,19 +98,16 @@ impl Rows {
         Self { tracks, times, line: layout.dialect.start + 1, stop: None }
     }
 
-    pub fn feed(&mut self, layout: &Layout, mut block: &[u8]) -> Result<()> {
-        let mut parts = Vec::new();
-        while !block.is_empty() {
-            let end = block.get(PIECE_BYTES..).and_then(|rest| memchr(b'\n', rest));
-            let (part, rest) = block.split_at(end.map_or(block.len(), |end| PIECE_BYTES + end + 1));
-            parts.push(part);
-            block = rest;
-        }
-        let parse = |part: &&[u8]| parse(layout, &self.tracks, part);
-        let pieces: Vec<_> = match parts.len() {
-            0..=2 => parts.iter().map(parse).collect(),
-            _ => parts.par_iter().map(parse).collect(),
-        };
+    /// What [`parse_block`] must know, so that it can run while this joins earlier blocks.
+    pub fn wanted(&self) -> Vec<Wanted> {
+        self.tracks
+            .iter()
+            .map(|t| Wanted { column: t.column, is_time: t.clock.is_some() })
+            .collect()
+    }
+
+    /// Takes in the pieces of the next block.
+    pub fn feed(&mut self, layout: &Layout, pieces: Vec<Piece>) -> Result<()> {
         pieces.into_iter().try_for_each(|piece| self.join(layout, piece))?;
         ensure_fits(self.tracks.iter().map(|track| track.samples.len()).sum())
     }
@@ -192,13 +194,28 @@ impl Rows {
     }
 }
 
-fn parse(layout: &Layout, tracks: &[Track], block: &[u8]) -> Piece {
+pub(super) fn parse_block(layout: &Layout, wanted: &[Wanted], mut block: &[u8]) -> Vec<Piece> {
+    let mut parts = Vec::new();
+    while !block.is_empty() {
+        let end = block.get(PIECE_BYTES..).and_then(|rest| memchr(b'\n', rest));
+        let (part, rest) = block.split_at(end.map_or(block.len(), |end| PIECE_BYTES + end + 1));
+        parts.push(part);
+        block = rest;
+    }
+    let parse = |part: &&[u8]| parse(layout, wanted, part);
+    match parts.len() {
+        0..=2 => parts.iter().map(parse).collect(),
+        _ => parts.par_iter().map(parse).collect(),
+    }
+}
+
+fn parse(layout: &Layout, tracks: &[Wanted], block: &[u8]) -> Piece {
     // Sized by the first line, so that a run seldom has to grow.
     let rows = block.len().min(PIECE_BYTES)
         / memchr(b'\n', block).unwrap_or(block.len()).max(2 * layout.fields.len());
-    let run = |track: &Track| Run {
+    let run = |track: &Wanted| Run {
         values: Vec::with_capacity(rows),
-        lines: Vec::with_capacity(if track.clock.is_some() { rows } else { 0 }),
+        lines: Vec::with_capacity(if track.is_time { rows } else { 0 }),
         ..Run::default()
     };
     let mut piece = Piece { runs: tracks.iter().map(run).collect(), ..Piece::default() };
@@ -244,7 +261,7 @@ fn parse(layout: &Layout, tracks: &[Track], block: &[u8]) -> Piece {
             match value {
                 Some(value) if run.empty_from.is_none() => {
                     run.values.push(value);
-                    if track.clock.is_some() {
+                    if track.is_time {
                         run.lines.push(index);
                     }
                 }
