@@ -1,11 +1,10 @@
 //! The files of a release.
 
 use std::env::consts::{ARCH, EXE_SUFFIX, OS};
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use flate2::{Compression, write::GzEncoder};
 
 use crate::tools::{self, Python};
@@ -32,7 +31,7 @@ pub struct Dist {
 impl Dist {
     pub fn run(self) -> Result<()> {
         let out = std::path::absolute(self.out.unwrap_or_else(|| tools::target().join("dist")))?;
-        fs::create_dir_all(&out).with_context(|| format!("cannot create {}", out.display()))?;
+        crate::make_folder(&out)?;
         let name = format!("vibdx-{}-{ARCH}-{OS}", env!("CARGO_PKG_VERSION"));
         let path = out.join(format!("{name}.tar.gz"));
         crate::write(&path, &archive(Path::new(&name), &tools::binary()?)?)?;

@@ -13,7 +13,7 @@ mod tools;
 use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::Parser;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
@@ -52,6 +52,10 @@ fn progress(name: &str, steps: usize) -> ProgressBar {
         .with_style(style.expect("the template is valid"))
         .with_prefix(name.to_owned())
         .with_finish(ProgressFinish::AndClear)
+}
+
+fn make_folder(path: &Path) -> Result<()> {
+    std::fs::create_dir_all(path).with_context(|| format!("cannot create {}", path.display()))
 }
 
 fn write(path: &Path, bytes: &[u8]) -> Result<()> {

@@ -59,8 +59,7 @@ impl Python {
 
     /// Builds the wheel into `folder`.
     pub fn wheel(&self, folder: &Path) -> Result<PathBuf> {
-        fs::create_dir_all(folder)
-            .with_context(|| format!("cannot create {}", folder.display()))?;
+        crate::make_folder(folder)?;
         let staging = tempfile::tempdir_in(folder)?;
         let mut maturin = Command::new(self.program("maturin"));
         maturin.args([

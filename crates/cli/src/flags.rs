@@ -166,7 +166,7 @@ impl Experiment {
     ) -> Result<(Pipeline, Dataset)> {
         let mut pipeline = seeded_pipeline(&self.pipeline, global)?;
         if let Some(segment) = self.segment {
-            pipeline = Pipeline { segment, revolutions: None, ..pipeline };
+            pipeline = pipeline.with_segment(segment);
             pipeline.validate().map_err(wrong_usage)?;
         }
         let recordings = recordings::dataset::list(&self.dataset)?;

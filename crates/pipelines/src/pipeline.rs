@@ -53,6 +53,11 @@ fn default_segment() -> usize {
 }
 
 impl Pipeline {
+    /// With segments of exactly this many samples, which no longer grow with the speed.
+    pub fn with_segment(self, segment: usize) -> Self {
+        Self { segment, revolutions: None, ..self }
+    }
+
     /// The preset of this name, or else the TOML file at this path.
     pub fn load(name: &str) -> Result<Self> {
         if let Some((_, text)) =

@@ -110,7 +110,7 @@ impl Recipe {
             None => Pipeline::load(name).map_err(pipeline_error)?,
         };
         if let Some(segment) = self.segment {
-            (pipeline.segment, pipeline.revolutions) = (segment, None);
+            pipeline = pipeline.with_segment(segment);
         }
         pipeline.seed = self.seed.unwrap_or(pipeline.seed);
         pipeline.validate().map_err(pipeline_error)?;

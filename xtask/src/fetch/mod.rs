@@ -112,8 +112,7 @@ impl Store {
             (Err(_), Some(client)) => {
                 let folder = kept.parent().unwrap_or(&self.downloads);
                 let bytes = client.download(&url, entry.bytes, |bytes| verify(bytes, entry))?;
-                fs::create_dir_all(folder)
-                    .with_context(|| format!("cannot create {}", folder.display()))?;
+                crate::make_folder(folder)?;
                 crate::write(&kept, &bytes)?;
                 Ok(kept)
             }

@@ -198,7 +198,7 @@ fn fitted_to(case: &Case, mut pipeline: Pipeline) -> Result<Pipeline> {
         imf_blocks(&mut pipeline).all(|block| block.imfs != ImfCount::Auto),
         "features are computed once for all folds, so `imfs = \"auto\"` would see test data; give a count"
     );
-    Ok(Pipeline { segment: case.segment, revolutions: None, ..pipeline })
+    Ok(pipeline.with_segment(case.segment))
 }
 
 fn imf_blocks(pipeline: &mut Pipeline) -> impl Iterator<Item = &mut ImfEntropies> {

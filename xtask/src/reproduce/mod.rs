@@ -9,11 +9,10 @@ mod runner;
 mod scoring;
 mod write_up;
 
-use std::fs;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::builder::PossibleValuesParser;
 
 use crate::catalogue;
@@ -49,7 +48,7 @@ impl Reproduce {
     pub fn run(self) -> Result<()> {
         let Self { source, only, pipeline, out, refresh } = self;
         let mut loader = Loader { store: Store::open(source)?, catalogue: catalogue::load()? };
-        fs::create_dir_all(&out).with_context(|| format!("cannot create {}", out.display()))?;
+        crate::make_folder(&out)?;
         let wanted =
             |case: &&Case| only.is_empty() || only.iter().any(|name| case.answers_to(name));
         let (mut findings, mut attempts) = (Findings::default(), Attempts::default());

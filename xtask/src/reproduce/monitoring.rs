@@ -7,12 +7,11 @@ use dsp::stats;
 use pipelines::Signal;
 use pipelines::monitor::{Monitor, PERSISTENCE, Record, State};
 
-use super::cases::Loader;
+use super::cases::{FEMTO_BEARING, Loader};
 
 pub const NAME: &str = "monitoring";
 /// One recording in this many, from the start, is the baseline.
 const BASELINE_PART: usize = 5;
-const FEMTO_BEARING: &str = "elements=13,diameter=3.5,pitch=25.6,angle=0";
 const IMS_BEARING: &str = "elements=16,diameter=0.331,pitch=2.815,angle=15.17";
 
 /// A run to failure.

@@ -152,12 +152,12 @@ impl Examiner<'_> {
 }
 
 impl Case {
-    /// The verdict, its confidence and the sentence on why.
-    pub fn conclusion(&self) -> (&str, f64, &str) {
+    /// The verdict with any further faults, its confidence and the sentence on why.
+    pub fn conclusion(&self) -> (String, f64, &str) {
         match &self.finding {
-            Finding::Untrained(found) => (found.verdict.name(), found.confidence, &found.reason),
+            Finding::Untrained(found) => (faults(found), found.confidence, &found.reason),
             Finding::Trained { verdict: found, .. } => {
-                (&found.verdict, found.confidence, &found.reason)
+                (found.verdict.clone(), found.confidence, &found.reason)
             }
         }
     }
@@ -175,10 +175,6 @@ impl Case {
             return console::json(self);
         }
         let (verdict, confidence, reason) = self.conclusion();
-        let verdict = match &self.finding {
-            Finding::Untrained(summary) => faults(summary),
-            Finding::Trained { .. } => verdict.to_owned(),
-        };
         let mut lines = vec![format!("{}: {}", self.file, rated(&verdict, confidence))];
         lines.push(format!("  {reason}"));
         if let Finding::Trained { untrained: Some(summary), .. } = &self.finding {

@@ -36,10 +36,6 @@ fn overview(cases: &[Case]) -> Listing {
     let columns = if cases.iter().any(|case| second_opinion(case).is_some()) { 4 } else { 3 };
     let row = |case: &Case| {
         let (verdict, confidence, _) = case.conclusion();
-        let verdict = match &case.finding {
-            Finding::Untrained(summary) => faults(summary),
-            Finding::Trained { .. } => verdict.to_owned(),
-        };
         let confidence = Entry::Number(if confidence > 0.0 { confidence } else { f64::NAN }, 2);
         let second = second_opinion(case).unwrap_or_default();
         [(&case.file).into(), verdict.into(), confidence, second.into()][..columns].to_vec()

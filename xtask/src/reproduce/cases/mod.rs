@@ -11,6 +11,7 @@ use anyhow::Result;
 use data::cut;
 pub use data::{Data, Split, Test};
 pub use loader::{Loader, UNPUBLISHED_RATE};
+pub use rigs::FEMTO_BEARING;
 
 /// The paper whose experiment a case repeats.
 #[derive(Clone, Copy, Debug, PartialEq)]

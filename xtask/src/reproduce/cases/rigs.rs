@@ -1,11 +1,11 @@
 //! The cases on the gearboxes, the FEMTO run to failure and the UESTC rig.
 
 use anyhow::{Result, ensure};
-use drivetrain::Geometry;
 use pipelines::Signal;
 
 use super::{Case, Data, Experiment, Loader, Scoring, cut};
 
+pub const FEMTO_BEARING: &str = "elements=13,diameter=3.5,pitch=25.6,angle=0";
 const GEAR_SEGMENTS: usize = 50;
 
 pub const GEAR: Case = Case {
@@ -83,7 +83,7 @@ fn qpzz(loader: &mut Loader) -> Result<Data> {
 }
 
 fn life_stages(loader: &mut Loader) -> Result<Data> {
-    let orders = Some(Geometry { elements: 13, diameter: 3.5, pitch: 25.6, angle: 0.0 }.orders()?);
+    let orders = Some(FEMTO_BEARING.parse()?);
     let (mut data, mut train, mut test) = (Data::default(), Vec::new(), Vec::new());
     let files = loader.files("femto", |file| file.path.starts_with("femto/stages/"));
     for stage in files.chunk_by(|a, b| a.label == b.label) {

@@ -1,9 +1,8 @@
 //! The report's page, with a standalone file for each table and drawing on it.
 
-use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use report::{Figure, Page, Svg, Table};
 
 pub struct Document {
@@ -56,8 +55,7 @@ impl Document {
         {
             let path = out.join(path);
             let folder = path.parent().unwrap_or(out);
-            fs::create_dir_all(folder)
-                .with_context(|| format!("cannot create {}", folder.display()))?;
+            crate::make_folder(folder)?;
             crate::write(&path, content.as_bytes())?;
         }
         Ok(())
