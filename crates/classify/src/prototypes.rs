@@ -33,7 +33,7 @@ const MOST_SHARPNESS: u8 = 64;
 pub struct Prototypes {
     /// The most centres that a class gets. Default 32.
     pub per_class: usize,
-    /// A vote is (1 + squared distance / scatter) to the minus this power. Default 8.
+    /// A vote is (1 + squared distance / scatter) to the minus this power. Default 6.
     pub sharpness: u8,
     /// The widths of runs of columns that vote apart. The remaining columns are one more.
     pub views: Vec<usize>,
@@ -41,7 +41,7 @@ pub struct Prototypes {
 
 impl Default for Prototypes {
     fn default() -> Self {
-        Self { per_class: 32, sharpness: 8, views: Vec::new() }
+        Self { per_class: 32, sharpness: 6, views: Vec::new() }
     }
 }
 
