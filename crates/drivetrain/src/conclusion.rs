@@ -5,6 +5,8 @@ use std::rc::Rc;
 use machine::Element;
 
 use crate::evidence::{BearingEvidence, MeshEvidence, Signature};
+use crate::profile::SeenImpacts;
+use crate::urgency::Urgency;
 use crate::verdict::Verdict;
 
 /// No rig has given enough verdicts to show that more than this share of them is right.
@@ -17,13 +19,24 @@ const SUREST_HEALTH: f64 = 0.75;
 /// The doubt about a fault falls with this power of its margin, to 0.2 at an eighth past the threshold.
 const STEEPNESS: i32 = 8;
 
-/// A verdict on one part, from one channel.
+/// A verdict on one part.
 #[derive(Clone)]
 pub(crate) struct Conclusion {
     pub verdict: Verdict,
     pub confidence: f64,
-    /// A clause, without a capital or a full stop.
+    pub urgency: Urgency,
+    /// Whether the part could be examined.
+    pub is_checked: bool,
+    /// A clause, without a capital or a full stop. Empty where a level is just as it should be.
     pub reason: String,
+    /// The channel that shows it best.
+    pub channel: Option<String>,
+    /// A fault's share of the velocity's power.
+    pub share: f64,
+    /// The frequencies of the lines that support a fault.
+    pub lines_hz: Vec<f64>,
+    /// The impacts that were seen in each channel, for comparing a later recording.
+    pub seen: Vec<(String, SeenImpacts)>,
     /// The names of the part's shaft and of the part itself.
     pub shaft: Option<String>,
     pub part: Option<String>,
@@ -52,7 +65,13 @@ impl Conclusion {
         Self {
             verdict: Verdict::Unknown,
             confidence: 0.0,
+            urgency: Urgency::None,
+            is_checked: true,
             reason,
+            channel: None,
+            share: 0.0,
+            lines_hz: Vec::new(),
+            seen: Vec::new(),
             shaft: None,
             part: None,
             impacts: None,
@@ -62,14 +81,42 @@ impl Conclusion {
         }
     }
 
-    /// `margin` is the evidence over its threshold.
+    /// A part that was described, and that the recording cannot show. That leaves the verdict open.
+    pub fn hidden(reason: String) -> Self {
+        Self { is_checked: false, ..Self::unknown(reason) }
+    }
+
+    /// Something that was not looked for. The verdict rests on the rest.
+    pub fn not_checked(reason: impl Into<String>) -> Self {
+        Self { is_checked: false, ..Self::healthy(0.0, reason.into()) }
+    }
+
+    /// The conclusions on some `parts`, or else one that says that the machine has none.
+    pub fn or_undescribed(each: impl IntoIterator<Item = Self>, parts: &str) -> Vec<Self> {
+        let mut each = Vec::from_iter(each);
+        if each.is_empty() {
+            each.push(Self::not_checked(format!("no {parts} are described")));
+        }
+        each
+    }
+
+    /// A level that is as it should be.
+    pub fn calm() -> Self {
+        Self::healthy(0.0, String::new())
+    }
+
+    pub fn in_channel(self, name: &str) -> Self {
+        Self { channel: Some(name.to_owned()), ..self }
+    }
+
+    /// `margin` is the evidence over its threshold. A fault is at least to be watched.
     pub fn fault(verdict: Verdict, margin: f64, reason: String) -> Self {
         let surest = match verdict {
             Verdict::Bearing(Element::Outer | Element::Inner | Element::Ball) => SUREST_DEFECT,
             _ => SUREST_KNOCK,
         };
         let confidence = surest - (surest - 0.5) / margin.powi(STEEPNESS);
-        Self { verdict, confidence, ..Self::unknown(reason) }
+        Self { verdict, confidence, urgency: Urgency::Watch, ..Self::unknown(reason) }
     }
 
     pub fn healthy(margin: f64, reason: String) -> Self {

@@ -1,4 +1,6 @@
-//! A verdict on a machine from one measurement, without training.
+//! What is wrong with a machine and how urgent it is, from one measurement and without training.
+
+use std::collections::BTreeMap;
 
 use machine::Machine;
 use measurement::{Channel, Measurement, Problem, Speed};
@@ -7,23 +9,37 @@ use serde::{Serialize, Serializer};
 use crate::conclusion::Conclusion;
 use crate::error::Error;
 use crate::evidence::{BearingEvidence, MeshEvidence};
-use crate::examined::{Examined, examine};
+use crate::examination::Examination;
+use crate::faults::vibration;
+use crate::finding::{self, Finding};
+use crate::profile::Profile;
 use crate::settings::Settings;
 use crate::severity::Severity;
+use crate::urgency::Urgency;
 use crate::verdict::Verdict;
 
-/// A verdict with the evidence for it. It serialises without its spectra and waveforms.
+/// The findings with the evidence for them. It serialises without its spectra and waveforms.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Diagnosis {
-    /// The clearest fault, or why none is named.
+    /// The first finding's fault, or why there is none.
     pub verdict: Verdict,
     /// About the share of such verdicts that are right: 0.5 at a threshold, and 0 for `unknown`.
     pub confidence: f64,
-    /// Further faults, clearest first.
+    /// That of the worst finding. `None` if the recording cannot tell.
+    pub urgency: Option<Urgency>,
+    /// The next step, as a sentence.
+    pub action: String,
+    /// The faults, worst first.
+    pub findings: Vec<Finding>,
+    /// The faults of the further findings.
     pub also: Vec<Verdict>,
     /// One plain sentence on why.
     pub reason: String,
-    /// The channel that the verdict and the evidence come from.
+    /// The families of faults that could be examined.
+    pub checked: Vec<&'static str>,
+    /// The others, each with why not and what would let it. `reference` is there if none was usable.
+    pub not_checked: BTreeMap<&'static str, String>,
+    /// The channel that the verdict comes from.
     pub channel: String,
     /// The faulty part's shaft, by its name in the machine's description.
     pub shaft: Option<String>,
@@ -48,6 +64,9 @@ pub struct Diagnosis {
     /// The evidence on the most suspect pair of gears, if one was analysed.
     #[serde(flatten, serialize_with = "gear_keys")]
     pub gears: Option<MeshEvidence>,
+    /// What lets this measurement serve as the reference of another.
+    #[serde(skip)]
+    pub profile: Profile,
 }
 
 /// A problem, and the channel that has it.
@@ -76,7 +95,7 @@ fn gear_keys<S: Serializer>(found: &Option<MeshEvidence>, to: S) -> Result<S::Ok
     map.end()
 }
 
-/// Tells from every channel whether a bearing or gear is damaged, and which part.
+/// Tells from every channel what is wrong with a machine, and how urgent it is.
 ///
 /// A measurement that cannot answer the question gives [`Verdict::Unknown`]; only malformed or
 /// missing input is an error.
@@ -85,69 +104,150 @@ pub fn diagnose(
     machine: &Machine,
     settings: &Settings,
 ) -> Result<Diagnosis, Error> {
+    diagnose_against(measurement, &[], machine, settings)
+}
+
+/// The same, against the [`profile`](Diagnosis::profile)s of recordings of the same point in good
+/// condition. Those at another speed are passed over, and of the rest the highest level counts.
+pub fn diagnose_against(
+    measurement: &Measurement,
+    references: &[Profile],
+    machine: &Machine,
+    settings: &Settings,
+) -> Result<Diagnosis, Error> {
     machine.validate()?;
     settings.validate()?;
+    let first = measurement.channels.first().ok_or(Error::Missing("a channel"))?;
     measurement.channels.iter().try_for_each(|channel| dsp::check_finite(&channel.samples, 0))?;
-    let checked: Vec<_> = measurement.channels.iter().map(Channel::checked).collect();
-    let severity = Severity::of(&checked, measurement.rpm(), machine)?;
-    let speed = match (&measurement.speed, machine.has_bearings_or_gears()) {
-        (_, false) if severity.velocity_mm_s.is_none() => return Err(Error::NoParts),
-        (None, true) => return Err(Error::NoSpeed),
-        (speed, has_parts) => speed.as_ref().filter(|_| has_parts),
-    };
-    let each = examine(&checked, speed, machine, settings)?;
-    let (lead, others) = each.split_first().ok_or(Error::Missing("a channel"))?;
-
-    let first = &lead.conclusions[0];
-    let mut told: Vec<(&Examined, &Conclusion)> =
-        lead.conclusions.iter().map(|c| (lead, c)).collect();
-    for (other, found) in others.iter().flat_map(|o| o.conclusions.iter().map(move |c| (o, c))) {
-        let is_told =
-            |(_, c): &(_, &Conclusion)| (c.verdict, &c.shaft) == (found.verdict, &found.shaft);
-        let is_fault =
-            found.verdict.is_fault() && first.verdict.is_fault() && !first.explains(found);
-        if !other.is_usable || is_fault && !told.iter().any(is_told) {
-            told.push((other, found));
-        }
+    let channels: Vec<_> = measurement.channels.iter().map(Channel::checked).collect();
+    let stated = measurement.speed.as_ref();
+    let mut said = Examination::new(&channels, stated, references, machine, settings)?;
+    let severity = Severity::of(&channels, said.nominal_rpm, machine)?;
+    let needs_speed = machine.has_bearings_or_gears() || severity.velocity_mm_s.is_none();
+    if needs_speed && stated.is_none() && machine.rpm.is_none() {
+        return Err(Error::NoSpeed);
     }
-    told.retain(|(_, c)| c.verdict != Verdict::NoFaultFound || first.verdict == c.verdict);
-    let problems = checked.iter().flat_map(|channel| {
-        channel
-            .problems
-            .iter()
-            .map(|&problem| ChannelProblem { channel: channel.name.clone(), problem })
+    if severity.zone.is_some() {
+        said.has_zone();
+    }
+
+    let told = in_order(&said, &severity);
+    let lead = &told[0];
+    let channel_of = |one: &Conclusion| one.channel.clone().unwrap_or_else(|| first.name.clone());
+    let finding = |fault: &Conclusion| Finding {
+        fault: fault.verdict,
+        shaft: fault.shaft.clone(),
+        part: fault.part.clone(),
+        channel: channel_of(fault),
+        urgency: fault.urgency,
+        confidence: fault.confidence,
+        reason: sentence(fault.reason.clone()),
+        action: finding::action(fault.verdict, fault.urgency),
+        lines_hz: fault.lines_hz.clone(),
+    };
+    let findings: Vec<Finding> =
+        told.iter().filter(|one| one.verdict.is_fault()).map(finding).collect();
+    let problems = channels.iter().flat_map(|channel| {
+        let placed = |&problem| ChannelProblem { channel: channel.name.clone(), problem };
+        channel.problems.iter().map(placed)
     });
     let problems: Vec<ChannelProblem> = problems.collect();
-    let mut clauses: Vec<(&str, String)> =
-        told.iter().map(|(at, c)| (at.name, c.clause())).collect();
-    for ChannelProblem { channel, problem } in &problems {
-        let clause = (channel.as_str(), problem.to_string());
+    let better_speed = told.iter().find_map(|one| one.better_speed);
+    let better_rpm = better_speed.zip(said.nominal_rpm).map(|(better, rpm)| better * rpm);
+    let is_tracked = matches!(stated, Some(Speed::Tracked(_)));
+    let measured_rpm = said.measured_rpm.filter(|_| better_rpm.is_none() || is_tracked);
+    if let Some(better) = better_speed {
+        let shafts = said.profile.channels.iter_mut().flat_map(|channel| &mut channel.shafts_hz);
+        shafts.for_each(|hz| *hz *= better);
+    }
+    let evidence = || told.iter().chain(&said.conclusions);
+    Ok(Diagnosis {
+        verdict: lead.verdict,
+        confidence: lead.confidence,
+        urgency: (lead.verdict != Verdict::Unknown).then_some(lead.urgency),
+        action: findings.first().map_or_else(|| advice(lead, &said), |first| first.action.clone()),
+        also: findings.iter().skip(1).map(|finding| finding.fault).collect(),
+        reason: reason(&told, &problems, channels.len() > 1),
+        channel: channel_of(lead),
+        shaft: findings.first().and_then(|first| first.shaft.clone()),
+        part: findings.first().and_then(|first| first.part.clone()),
+        findings,
+        rpm: measured_rpm.or(said.nominal_rpm),
+        rpm_measured: measured_rpm.is_some() || is_tracked,
+        better_rpm,
+        revolutions: said.revolutions,
+        severity,
+        problems,
+        bearing: evidence().find_map(|one| one.bearing.as_deref().cloned()),
+        gears: evidence().find_map(|one| one.mesh.as_deref().cloned()),
+        checked: said.checked,
+        not_checked: said.not_checked,
+        profile: said.profile,
+    })
+}
+
+/// What is worth telling: the faults worst first, and then the doubts; or else why all is well.
+fn in_order(said: &Examination, severity: &Severity) -> Vec<Conclusion> {
+    let with = |is_so: fn(&Conclusion) -> bool| {
+        Vec::from_iter(said.conclusions.iter().filter(|one| is_so(one)).cloned())
+    };
+    let mut told = with(|one| one.verdict.is_fault());
+    vibration::settle(&mut told, severity);
+    told.sort_by(|a, b| b.urgency.cmp(&a.urgency).then(b.confidence.total_cmp(&a.confidence)));
+    let mut doubts = with(|one| one.verdict == Verdict::Unknown);
+    doubts.sort_by_key(|doubt| doubt.better_speed.is_none());
+    told.extend(doubts);
+    if told.is_empty() {
+        let is_described = |one: &Conclusion| !one.reason.is_empty();
+        told = with(|one| one.verdict == Verdict::NoFaultFound && one.is_checked);
+        // A machine is only as surely healthy as its most doubtful part.
+        told.sort_by(|a, b| a.confidence.total_cmp(&b.confidence));
+        let calm = told.iter().find(|one| !is_described(one)).cloned();
+        told.retain(is_described);
+        told.extend(calm.map(|calm| Conclusion {
+            reason: "the velocity is within its limits, or as in the reference".into(),
+            ..calm
+        }));
+    }
+    if told.is_empty() && said.unusable.is_empty() {
+        let why = said.conclusions.iter().find(|one| !one.is_checked);
+        told.push(Conclusion::unknown(why.map(Conclusion::clause).unwrap_or_default()));
+    }
+    told.extend(said.unusable.iter().cloned());
+    told
+}
+
+/// The next step where nothing was found.
+fn advice(lead: &Conclusion, said: &Examination) -> String {
+    let unchecked = |family| said.not_checked.get(family);
+    match (lead.verdict, unchecked(vibration::NAME), unchecked("bearing")) {
+        (Verdict::Unknown, ..) => "Settle the doubt in the reason, and measure again.".into(),
+        (_, Some(why), _) => format!("How hard it shakes was not judged: {why}."),
+        (_, _, Some(why)) => format!("Its bearings were not judged: {why}."),
+        _ => "Run on, and measure at the usual interval.".into(),
+    }
+}
+
+fn reason(told: &[Conclusion], problems: &[ChannelProblem], names_channels: bool) -> String {
+    let said = told.iter().map(|one| (one.channel.as_ref(), one.clause()));
+    let mut clauses = Vec::new();
+    for (channel, clause) in
+        said.chain(problems.iter().map(|p| (Some(&p.channel), p.problem.to_string())))
+    {
+        let clause = match channel.filter(|_| names_channels) {
+            Some(channel) => format!("in `{channel}`, {clause}"),
+            None => clause,
+        };
         if !clauses.contains(&clause) {
             clauses.push(clause);
         }
     }
-    let placed = |(channel, clause): (&str, String)| match others {
-        [] => clause,
-        _ => format!("in `{channel}`, {clause}"),
-    };
-    let mut reason = clauses.into_iter().map(placed).collect::<Vec<_>>().join("; also, ") + ".";
-    reason[..1].make_ascii_uppercase();
-    let is_fault = first.verdict.is_fault();
-    Ok(Diagnosis {
-        verdict: first.verdict,
-        confidence: lead.confidence(),
-        also: told[1..].iter().map(|(_, c)| c.verdict).filter(|v| v.is_fault()).collect(),
-        reason,
-        channel: lead.name.to_owned(),
-        shaft: first.shaft.clone().filter(|_| is_fault),
-        part: first.part.clone().filter(|_| is_fault),
-        rpm: lead.rpm.or(measurement.rpm()),
-        rpm_measured: lead.rpm_measured || matches!(measurement.speed, Some(Speed::Tracked(_))),
-        better_rpm: first.better_speed.zip(measurement.rpm()).map(|(better, rpm)| better * rpm),
-        revolutions: lead.revolutions,
-        severity,
-        problems,
-        bearing: lead.conclusions.iter().find_map(|c| c.bearing.as_deref().cloned()),
-        gears: lead.conclusions.iter().find_map(|c| c.mesh.as_deref().cloned()),
-    })
+    sentence(clauses.join("; also, "))
+}
+
+fn sentence(mut clause: String) -> String {
+    if let Some(initial) = clause.get_mut(..1) {
+        initial.make_ascii_uppercase();
+    }
+    clause + "."
 }

@@ -7,9 +7,6 @@ use measurement::ByAngle;
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The machine has no part whose faults could be looked for.
-    #[error("there is nothing to look for; describe the bearing or the gears, or use a model")]
-    NoParts,
     /// The measurement has no speed.
     #[error("the shaft speed is not known; give it, or a channel with a tachometer")]
     NoSpeed,
@@ -28,7 +25,6 @@ impl Error {
     /// The setting that would mend it, by a name that each interface spells its own way.
     pub fn setting(&self) -> Option<&'static str> {
         match self {
-            Self::NoParts => Some("bearing"),
             Self::NoSpeed => Some("rpm"),
             _ => None,
         }

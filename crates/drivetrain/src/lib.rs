@@ -22,23 +22,32 @@ mod correction;
 mod diagnosis;
 mod error;
 mod evidence;
-mod examined;
+mod examination;
 mod faults;
 mod features;
+mod finding;
+mod profile;
 pub mod rig;
 mod settings;
 mod severity;
+mod speed;
 mod subject;
+mod survey;
+mod urgency;
 mod verdict;
 
-pub use diagnosis::{ChannelProblem, Diagnosis, diagnose};
+pub use diagnosis::{ChannelProblem, Diagnosis, diagnose, diagnose_against};
 pub use error::Error;
 pub use evidence::{
     BearingEvidence, ElementEvidence, EnvelopeSpectrum, GearEvidence, Line, MeshEvidence, Signature,
 };
 pub use features::{FaultFeatures, FeatureSettings, TextbookFeatures};
+pub use finding::Finding;
 pub use machine::{Element, GearPair, Geometry, Machine, Orders};
 pub use measurement::{Measurement, Speed};
+pub use profile::Profile;
 pub use settings::Settings;
 pub use severity::Severity;
+pub use speed::find_speed;
+pub use urgency::Urgency;
 pub use verdict::Verdict;

@@ -100,7 +100,12 @@ impl<'a> ShaftView<'a> {
             machine.gear_pairs().filter(|&(driving, ..)| driving == at).map(|(.., pair)| pair);
         let pairs: Vec<GearPair> =
             pairs.filter(|&pair| view.gear_shortfall(pair).is_none()).collect();
-        if bearings.is_empty() && pairs.is_empty() {
+        let has_own_speed =
+            at == 0 || matches!(shaft.drive.map(|d| d.transmission), Some(Transmission::Belt(_)));
+        if bearings.is_empty()
+            && pairs.is_empty()
+            && !(has_own_speed && view.shortfall("", 1.0, 2.0).is_none())
+        {
             return view;
         }
 

@@ -10,10 +10,28 @@ use serde::{Serialize, Serializer};
 pub enum Verdict {
     /// A defect on an element of the bearing.
     Bearing(Element),
-    /// A damaged tooth on a gear.
+    /// A damaged bearing, with no element to name.
+    BearingDamage,
+    /// A damaged, worn or eccentric gear.
     Gear,
-    /// A damaged tooth on a driven gear whose shaft has no name to tell it by.
+    /// The same for a driven gear whose shaft has no name to tell it by.
     MateGear,
+    /// A rotor whose mass is off its axis.
+    Unbalance,
+    /// Coupled shafts that are out of line.
+    Misalignment,
+    /// Play in a fit, a foot or the base.
+    Looseness,
+    /// A high 1× whose cause the data cannot settle.
+    Rotor,
+    /// A worn or slack belt.
+    Belt,
+    /// High vibration at the rate at which blades pass.
+    Blade,
+    /// An uneven magnetic pull in the motor.
+    Electrical,
+    /// Vibration that is too high, and that nothing explains.
+    Vibration,
     /// The recording could have shown a fault, and shows none.
     NoFaultFound,
     /// The recording cannot tell, or its evidence conflicts.
@@ -21,18 +39,37 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    /// `outer`, `inner`, `ball`, `cage`, `gear`, `mate-gear`, `no-fault-found` or `unknown`.
+    /// Its one word, such as `outer`, `unbalance` or `no-fault-found`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Bearing(element) => element.name(),
+            Self::BearingDamage => "bearing",
             Self::Gear => "gear",
             Self::MateGear => "mate-gear",
+            Self::Unbalance => "unbalance",
+            Self::Misalignment => "misalignment",
+            Self::Looseness => "looseness",
+            Self::Rotor => "rotor",
+            Self::Belt => "belt",
+            Self::Blade => "blade",
+            Self::Electrical => "electrical",
+            Self::Vibration => "vibration",
             Self::NoFaultFound => "no-fault-found",
             Self::Unknown => "unknown",
         }
     }
 
-    /// Whether a part is named as faulty.
+    /// Whether it blames a bearing, with an element or without.
+    pub fn is_of_a_bearing(self) -> bool {
+        matches!(self, Self::Bearing(_) | Self::BearingDamage)
+    }
+
+    /// Whether it blames a bearing or a gear.
+    pub fn is_of_a_part(self) -> bool {
+        self.is_of_a_bearing() || matches!(self, Self::Gear | Self::MateGear)
+    }
+
+    /// Whether something is wrong.
     pub fn is_fault(self) -> bool {
         !matches!(self, Self::NoFaultFound | Self::Unknown)
     }

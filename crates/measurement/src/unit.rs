@@ -93,7 +93,7 @@ impl Unit {
     }
 
     /// How a signal in this unit comes to `other`: the order of its derivative, and a factor.
-    pub(crate) fn to(self, other: Self) -> Option<(i32, f64)> {
+    pub fn to(self, other: Self) -> Option<(i32, f64)> {
         let order = match self.quantity == other.quantity {
             true => 0,
             false => other.quantity.derivative()? - self.quantity.derivative()?,

@@ -27,6 +27,8 @@ const FLOOR_REACH: (f64, f64) = (0.12, 0.6);
 /// Events that reach fewer than this share of the revolutions are knocks, and are cut down to the
 /// rest. The slowest defect, that of a cage, reaches four in ten.
 const KNOCK_SHARE: f64 = 0.05;
+/// A damaged ball strikes in at least this share of the revolutions, and slow knocks in fewer.
+const COMMON_SHARE: f64 = 0.4;
 
 /// A band whose envelope varies this many times more than Gaussian noise's holds impacts.
 const IMPULSIVE: f64 = 5.0;
@@ -50,6 +52,8 @@ pub struct Band {
     /// The variance of the squared envelope over its squared mean, within the orders of the
     /// spectrum and relative to that of Gaussian noise.
     pub impulsiveness: f64,
+    /// The same with every impact cut down to those that most revolutions have.
+    pub recurring_impulsiveness: f64,
 }
 
 /// The spectra of a signal that is sampled evenly in angle.
@@ -117,9 +121,14 @@ impl Envelopes {
                 let squared = demodulator.transform(&bins[bin(low)..=bin(high)], top);
                 let mut envelope = average.decimate(squared);
                 let gaussian = gaussian_variance(average.bins, bin(high) - bin(low) + 1);
-                let variance = stats::ratio(stats::sd(&envelope), stats::mean(&envelope)).powi(2);
-                average.impulsiveness += variance / gaussian / pieces as f64;
-                limit_knocks(&mut envelope, revolutions);
+                let per_revolution = (envelope.len() as f64 / revolutions).ceil() as usize;
+                let peaks: Vec<f64> = envelope.chunks(per_revolution).map(stats::peak).collect();
+                let [knock, common] =
+                    [KNOCK_SHARE, COMMON_SHARE].map(|share| stats::quantile(&peaks, 1.0 - share));
+                for (sum, limit) in average.impulsiveness.iter_mut().zip([f64::MAX, common]) {
+                    *sum += relative_variance(&envelope, limit) / gaussian / pieces as f64;
+                }
+                envelope.iter_mut().for_each(|value| *value = value.clamp(-knock, knock));
                 let per_mean = stats::ratio(1.0, stats::mean(&envelope));
                 envelope.iter_mut().for_each(|value| *value *= per_mean);
                 average.add(&envelope);
@@ -130,7 +139,8 @@ impl Envelopes {
         let spectrum = |sum: Vec<f64>| OrderSpectrum::new(sum, pieces, revolutions, reach);
         let band = |(&filter, average): (&Filter, Average)| Band {
             filter,
-            impulsiveness: average.impulsiveness,
+            impulsiveness: average.impulsiveness[0],
+            recurring_impulsiveness: average.impulsiveness[1],
             spectrum: spectrum(average.power),
         };
         Self {
@@ -160,11 +170,14 @@ fn gaussian_variance(kept: usize, width: usize) -> f64 {
     1.0 - (1.0 - (kept as f64 / width as f64).min(1.0)).powi(2)
 }
 
-fn limit_knocks(envelope: &mut [f64], revolutions: f64) {
-    let per_revolution = (envelope.len() as f64 / revolutions).ceil() as usize;
-    let peaks: Vec<f64> = envelope.chunks(per_revolution).map(stats::peak).collect();
-    let limit = stats::quantile(&peaks, 1.0 - KNOCK_SHARE);
-    envelope.iter_mut().for_each(|value| *value = value.clamp(-limit, limit));
+/// The variance over the squared mean, of values that are cut off at a limit.
+fn relative_variance(envelope: &[f64], limit: f64) -> f64 {
+    let count = envelope.len() as f64;
+    let mean = stats::sum_by(envelope, |value| value.min(limit)) / count;
+    stats::ratio(
+        stats::sum_by(envelope, |value| (value.min(limit) - mean).powi(2)) / count,
+        mean * mean,
+    )
 }
 
 /// The power spectrum of slow signals, summed over pieces.
@@ -174,13 +187,14 @@ struct Average {
     window: Vec<f64>,
     /// Two values a bin, so that a line between bins is not missed.
     power: Vec<f64>,
-    impulsiveness: f64,
+    /// That of all impacts, and that of the recurring ones.
+    impulsiveness: [f64; 2],
 }
 
 impl Average {
     fn new(bins: usize) -> Self {
         let window = hann(fft::quick_len(2 * bins + 2)).to_vec();
-        Self { bins, window, power: vec![0.0; 2 * bins], impulsiveness: 0.0 }
+        Self { bins, window, power: vec![0.0; 2 * bins], impulsiveness: [0.0; 2] }
     }
 
     /// The signal that the kept bins of a transform stand for.

@@ -53,7 +53,7 @@ impl Truth {
             Verdict::Bearing(element) => self.any_element || self.elements.contains(&element),
             Verdict::Gear | Verdict::MateGear => self.gear,
             Verdict::NoFaultFound => self.is_healthy(),
-            Verdict::Unknown => false,
+            _ => false,
         }
     }
 

@@ -17,6 +17,8 @@ use crate::conclusion::{Conclusion, Impacts, SUREST_KNOCK};
 use crate::error::Error;
 use crate::evidence::{BearingEvidence, EnvelopeSpectrum, Signature};
 use crate::subject::Subject;
+use crate::survey::{Examined, Survey};
+use crate::verdict::Verdict;
 use case::{Case, Context, WANDER};
 use trains::Train;
 
@@ -25,7 +27,54 @@ const SAME_IMPACTS: f64 = 2.0 * WANDER;
 /// Other impacts that are this many times deeper than a defect's are not its own.
 const DOMINANT: f64 = 1.2;
 
-pub(super) fn examine(subject: &Subject) -> Result<Vec<Conclusion>, Error> {
+pub(super) fn examine(survey: &Survey) -> Result<Vec<Conclusion>, Error> {
+    let mut each: Vec<Vec<Conclusion>> = survey.channels.iter().map(in_channel).collect();
+    each.retain(|conclusions| !conclusions.is_empty());
+    each.sort_by(|a, b| standing(a).partial_cmp(&standing(b)).expect("confidences are finite"));
+    let mut each = each.into_iter();
+    let mut told = each.next().unwrap_or_default();
+    for found in each.flatten() {
+        let is_told = |one: &Conclusion| (one.verdict, &one.shaft) == (found.verdict, &found.shaft);
+        let is_further = found.verdict.is_fault() && told[0].verdict.is_fault();
+        if is_further && !told[0].explains(&found) && !told.iter().any(is_told) {
+            told.push(found);
+        }
+    }
+    Ok(Conclusion::or_undescribed(told, "bearings"))
+}
+
+/// Lowest for the channel that gives the verdict: one whose impacts call for another speed, or else
+/// the surest fault, or the least sure health.
+fn standing(conclusions: &[Conclusion]) -> (bool, (bool, bool), f64) {
+    let first = &conclusions[0];
+    let least = conclusions.iter().map(|one| one.confidence).fold(1.0, f64::min);
+    let trusts_speed = first.better_speed.is_none() || first.impacts.is_none();
+    (trusts_speed, first.rank(), if first.verdict.is_fault() { -first.confidence } else { least })
+}
+
+/// What one channel shows, the gravest first.
+fn in_channel(channel: &Examined) -> Vec<Conclusion> {
+    let subject = &channel.subject;
+    let mut conclusions = described(subject);
+    conclusions.sort_by_key(|one| (one.rank(), one.better_speed.is_none()));
+    // Heavy impacts make a series of lines of their own.
+    let quiet = conclusions.first_mut().filter(|lead| lead.verdict == Verdict::NoFaultFound);
+    if let Some((lead, better)) = quiet.and_then(|lead| Some((lead, subject.better_speed()?))) {
+        let first = &subject.shafts[0];
+        let [given, rpm] = [1.0, better].map(|speed| 60.0 * first.by_angle.hz * speed);
+        lead.reason += &format!(
+            ", but the signal fits {rpm:.0} rpm better than the {given:.0} rpm given, so check the speed"
+        );
+        (lead.better_speed, lead.confidence) = (Some(better), lead.confidence.min(0.5));
+        // Impacts were sought at the wrong orders, so they may yet be a defect's.
+        if first.envelopes.as_ref().is_some_and(Envelopes::is_impulsive) {
+            (lead.verdict, lead.confidence) = (Verdict::Unknown, 0.0);
+        }
+    }
+    conclusions.into_iter().map(|one| one.in_channel(channel.name())).collect()
+}
+
+fn described(subject: &Subject) -> Vec<Conclusion> {
     let (machine, position) = (subject.machine, &subject.channel.position);
     let mut conclusions = Vec::new();
     for (at, (shaft, view)) in machine.shafts.iter().zip(&subject.shafts).enumerate() {
@@ -45,13 +94,13 @@ pub(super) fn examine(subject: &Subject) -> Result<Vec<Conclusion>, Error> {
             };
             let found = match (view.bearing_shortfall(&orders), &view.envelopes) {
                 (None, Some(envelopes)) => judge(context(subject, at, envelopes, orders)),
-                (why, _) => vec![Conclusion::unknown(why.unwrap_or_default())],
+                (why, _) => vec![Conclusion::hidden(why.unwrap_or_default())],
             };
             let place = |one| Conclusion { shaft: shaft.name.clone(), part: part.clone(), ..one };
             conclusions.extend(found.into_iter().map(place));
         }
     }
-    Ok(one_part_for_each_source(conclusions))
+    one_part_for_each_source(conclusions)
 }
 
 fn context<'a>(

@@ -1,7 +1,5 @@
 //! Damaged teeth, from the signal's synchronous average over the revolutions of each gear.
 
-mod average;
-
 use std::rc::Rc;
 
 use machine::Shaft;
@@ -9,7 +7,7 @@ use machine::Shaft;
 use crate::conclusion::Conclusion;
 use crate::error::Error;
 use crate::evidence::MeshEvidence;
-use crate::subject::Subject;
+use crate::survey::{Examined, Survey};
 use crate::verdict::Verdict;
 
 /// Averaging leaves up to this share of one gear's impacts in the average of the other.
@@ -17,26 +15,28 @@ const LEAK: f64 = 0.25;
 /// As with a bearing, a fault is named from twice the level at which it is suspected.
 const NAMED: f64 = 2.0;
 
-pub(super) fn examine(subject: &Subject) -> Result<Vec<Conclusion>, Error> {
+pub(super) fn examine(survey: &Survey) -> Result<Vec<Conclusion>, Error> {
     let mut conclusions = Vec::new();
-    for (driving, driven, pair) in subject.machine.gear_pairs() {
-        let view = &subject.shafts[driving];
-        let shafts = [driving, driven].map(|at| &subject.machine.shafts[at]);
-        let unknown =
-            |why| Conclusion { shaft: shafts[0].name.clone(), ..Conclusion::unknown(why) };
-        if let Some(why) = view.gear_shortfall(pair) {
-            conclusions.push(unknown(why));
-            continue;
-        }
-        match average::mesh_evidence(&view.by_angle, pair, view.correction, subject.settings)? {
-            Some(mesh) => conclusions.extend(judge(&mesh.into(), shafts)),
-            None => conclusions.push(unknown(format!(
-                "there is no mesh tone near {:.0} Hz, so check the tooth counts and the speed",
-                f64::from(pair.teeth) * view.hz()
-            ))),
-        }
+    for (at, (driving, driven, pair)) in survey.machine.gear_pairs().enumerate() {
+        let shafts = [driving, driven].map(|at| &survey.machine.shafts[at]);
+        let in_channel = |channel: &Examined| {
+            let view = &channel.subject.shafts[driving];
+            let hidden =
+                |why| Conclusion { shaft: shafts[0].name.clone(), ..Conclusion::hidden(why) };
+            let each = match (&channel.now.meshes[at], view.gear_shortfall(pair)) {
+                (Some(mesh), _) => judge(&mesh.clone().into(), shafts),
+                (_, Some(why)) => vec![hidden(why)],
+                _ => vec![hidden(format!(
+                    "there is no mesh tone near {:.0} Hz, so check the tooth counts and the speed",
+                    f64::from(pair.teeth) * view.hz()
+                ))],
+            };
+            Vec::from_iter(each.into_iter().map(|one| one.in_channel(channel.name())))
+        };
+        let each = survey.channels.iter().map(in_channel);
+        conclusions.extend(each.min_by_key(|each| each[0].rank()).unwrap_or_default());
     }
-    Ok(conclusions)
+    Ok(Conclusion::or_undescribed(conclusions, "gears"))
 }
 
 /// A conclusion for each damaged gear, or one that says why none is named.
