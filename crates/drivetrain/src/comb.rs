@@ -26,6 +26,8 @@ pub(crate) const FAMILY: f64 = 0.6;
 const MOST_COMPARED: u32 = 24;
 /// Lines are told apart from this many values of a spectrum between them.
 pub(crate) const RESOLVED: f64 = 6.0;
+/// A spectrum's tallest peaks that are followed up: enough for the harmonics and sidebands of one defect.
+pub(crate) const PEAKS: usize = 8;
 /// Sidebands count if they have this share of their carrier's depth.
 const SIDEBAND: f64 = 0.25;
 
@@ -121,6 +123,11 @@ impl Search {
 }
 
 impl Comb {
+    /// The sharp harmonics of an order.
+    pub(crate) fn sharp(order: f64) -> Self {
+        Self { order, half_width: 0.0, sideband: None }
+    }
+
     /// The lines that lie within a spectrum.
     pub fn teeth(self, spectrum: &OrderSpectrum) -> impl Iterator<Item = Tooth> {
         (1..=HARMONICS).flat_map(move |harmonic| {
@@ -171,6 +178,12 @@ impl Comb {
             level.evidence >= SEEN && (self.half_width == 0.0 || level.ratio >= MIN_HUMP)
         })
     }
+}
+
+/// The combs that have one of a spectrum's tallest peaks for their first line.
+pub(crate) fn tallest(spectrum: &OrderSpectrum) -> impl Iterator<Item = Comb> {
+    let lines = spectrum.lines(RESOLVED * spectrum.step..=f64::MAX, 2.0 * SEEN);
+    lines.into_iter().take(PEAKS).map(Comb::sharp)
 }
 
 /// Noise gives lines as strong as these with a probability below `exp(-score)`.

@@ -5,7 +5,6 @@ use std::rc::Rc;
 use machine::Element;
 
 use crate::evidence::{BearingEvidence, MeshEvidence, Signature};
-use crate::profile::SeenImpacts;
 use crate::urgency::Urgency;
 use crate::verdict::Verdict;
 
@@ -35,8 +34,6 @@ pub(crate) struct Conclusion {
     pub share: f64,
     /// The frequencies of the lines that support a fault.
     pub lines_hz: Vec<f64>,
-    /// The impacts that were seen in each channel, for comparing a later recording.
-    pub seen: Vec<(String, SeenImpacts)>,
     /// The names of the part's shaft and of the part itself.
     pub shaft: Option<String>,
     pub part: Option<String>,
@@ -71,7 +68,6 @@ impl Conclusion {
             channel: None,
             share: 0.0,
             lines_hz: Vec::new(),
-            seen: Vec::new(),
             shaft: None,
             part: None,
             impacts: None,

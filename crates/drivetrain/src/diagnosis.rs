@@ -200,7 +200,6 @@ fn in_order(said: &Examination, severity: &Severity) -> Vec<Conclusion> {
     if told.is_empty() {
         let is_described = |one: &Conclusion| !one.reason.is_empty();
         told = with(|one| one.verdict == Verdict::NoFaultFound && one.is_checked);
-        // A machine is only as surely healthy as its most doubtful part.
         told.sort_by(|a, b| a.confidence.total_cmp(&b.confidence));
         let calm = told.iter().find(|one| !is_described(one)).cloned();
         told.retain(is_described);

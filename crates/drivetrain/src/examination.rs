@@ -13,6 +13,7 @@ use crate::profile::Profile;
 use crate::settings::Settings;
 use crate::speed::find_speed;
 use crate::survey::Survey;
+use crate::verdict::Verdict;
 
 /// What the families say, before it is put in order.
 #[derive(Default)]
@@ -90,21 +91,21 @@ impl Examination {
         all.revolutions = first.by_angle.revolutions() * first.correction.order;
         all.profile =
             Profile { channels: survey.channels.into_iter().map(|one| one.now).collect() };
-        all.profile.channels.iter_mut().for_each(|channel| {
-            let own = all.conclusions.iter().flat_map(|one| &one.seen);
-            channel.impacts =
-                own.filter(|(name, _)| *name == channel.name).map(|seen| seen.1).collect();
-        });
         Ok(all)
     }
 
     /// A family counts as checked only if all its parts were.
-    fn note(&mut self, family: &'static str, said: Vec<Conclusion>) {
+    fn note(&mut self, family: &'static str, mut said: Vec<Conclusion>) {
         match said.iter().find(|one| !one.is_checked) {
             Some(first) => drop(self.not_checked.insert(family, first.clause())),
             None => self.checked.push(family),
         }
-        self.conclusions.extend(said);
+        // It is only as surely healthy as its most doubtful part, which speaks for the others.
+        let is_well = |one: &Conclusion| one.is_checked && one.verdict == Verdict::NoFaultFound;
+        let well = said
+            .extract_if(.., |one| is_well(one))
+            .min_by(|a, b| a.confidence.total_cmp(&b.confidence));
+        self.conclusions.extend(said.into_iter().chain(well));
     }
 
     /// The zone is judged without a speed too.

@@ -1,7 +1,7 @@
 //! One channel, made ready for every family of faults: sampled by angle, demodulated, and with the
 //! true speed of each shaft.
 
-use dsp::envelope::{Envelopes, filter_bank};
+use dsp::envelope::{Band, Envelopes, filter_bank};
 use dsp::stats;
 use machine::{GearPair, Machine, Orders, Transmission};
 use measurement::{ByAngle, Channel};
@@ -14,6 +14,8 @@ const MIN_REVOLUTIONS: f64 = 8.0;
 /// Impacts ring far above their own rate, so the signal must reach this multiple of the highest
 /// defect frequency.
 const BEARING_BANDWIDTH: f64 = 6.0;
+/// The BPFI of a common bearing with ten balls. An unknown bearing is demodulated as if it had this.
+pub(crate) const USUAL_BPFI: f64 = 6.0;
 /// The signal must reach this multiple of a mesh, to hold the sidebands of a damaged tooth.
 const MESH_BANDWIDTH: f64 = 1.5;
 /// The world's grids, for a machine that names none.
@@ -28,6 +30,8 @@ pub(crate) struct Subject<'a> {
     pub settings: &'a Settings,
     /// One for each shaft of the machine.
     pub shafts: Vec<ShaftView<'a>>,
+    /// The shaft on which a bearing of unknown type is looked for.
+    pub unknown_bearing: Option<usize>,
 }
 
 /// The channel in the orders of one shaft.
@@ -50,7 +54,12 @@ impl<'a> Subject<'a> {
         let creeps = machine.shafts.iter().flat_map(|s| s.drive).any(|d| is_belt(d.transmission));
         let tolerance = by_angle.tracking_error.unwrap_or(settings.speed_tolerance);
         let tolerance = if creeps { tolerance.hypot(BELT_CREEP) } else { tolerance };
-        let view = |at| ShaftView::new(by_angle, machine, at, tolerance);
+        // Without its orders, nothing but the sensor's place tells which shaft a bearing is on.
+        let nearest = machine.nearest_shaft(&channel.position);
+        let unknown_bearing = machine.shafts.iter().position(|shaft| std::ptr::eq(shaft, nearest));
+        let unknown_bearing = unknown_bearing.filter(|_| nearest.bearings.is_empty());
+        let view =
+            |at| ShaftView::new(by_angle, machine, at, tolerance, unknown_bearing == Some(at));
         let mut shafts: Vec<_> = (0..machine.shafts.len()).map(view).collect();
         if !creeps {
             // Gears and couplings hold the shafts to one error of the stated speed.
@@ -60,7 +69,7 @@ impl<'a> Subject<'a> {
                 open.for_each(|shaft| shaft.correction = surest);
             }
         }
-        Self { channel, machine, settings, shafts }
+        Self { channel, machine, settings, shafts, unknown_bearing }
     }
 
     /// Another speed for the first shaft, over the stated one, that its lines bear out far better.
@@ -89,28 +98,33 @@ impl<'a> Subject<'a> {
 }
 
 impl<'a> ShaftView<'a> {
-    fn new(first: &'a ByAngle, machine: &Machine, at: usize, tolerance: f64) -> Self {
+    fn new(
+        first: &'a ByAngle,
+        machine: &Machine,
+        at: usize,
+        tolerance: f64,
+        has_unknown_bearing: bool,
+    ) -> Self {
         let shaft = &machine.shafts[at];
         let correction = Correction::stated(tolerance);
         let mut view = Self { by_angle: first.geared(shaft.order), correction, envelopes: None };
         let bearings = shaft.rolling_bearings().map(|(_, orders)| orders);
         let bearings: Vec<Orders> =
-            bearings.filter(|o| view.bearing_shortfall(o).is_none()).collect();
+            bearings.filter(|o| view.bearing_shortfall(o.highest()).is_none()).collect();
+        let unknown = Some(USUAL_BPFI)
+            .filter(|&o| has_unknown_bearing && view.bearing_shortfall(o).is_none());
+        let highest = bearings.iter().map(Orders::highest).chain(unknown).reduce(f64::max);
         let pairs =
             machine.gear_pairs().filter(|&(driving, ..)| driving == at).map(|(.., pair)| pair);
         let pairs: Vec<GearPair> =
             pairs.filter(|&pair| view.gear_shortfall(pair).is_none()).collect();
-        let has_own_speed =
-            at == 0 || matches!(shaft.drive.map(|d| d.transmission), Some(Transmission::Belt(_)));
-        if bearings.is_empty()
-            && pairs.is_empty()
-            && !(has_own_speed && view.shortfall("", 1.0, 2.0).is_none())
-        {
+        let is_belted = matches!(shaft.drive.map(|d| d.transmission), Some(Transmission::Belt(_)));
+        let has_own_speed = (at == 0 || is_belted) && view.shortfall("", 1.0, 2.0).is_none();
+        if highest.is_none() && pairs.is_empty() && !has_own_speed {
             return view;
         }
 
         let (samples, per_revolution) = (&view.by_angle.samples, view.by_angle.per_revolution);
-        let highest = bearings.iter().map(Orders::highest).reduce(f64::max);
         let bands =
             highest.map_or(Vec::new(), |highest| filter_bank(per_revolution / 2.0, highest));
         let envelopes = Envelopes::new(samples, per_revolution, highest.unwrap_or(1.0), &bands);
@@ -133,9 +147,14 @@ impl<'a> ShaftView<'a> {
         self.by_angle.hz * self.correction.order
     }
 
-    /// Why the recording cannot show this bearing's defects, if it cannot.
-    pub fn bearing_shortfall(&self, orders: &Orders) -> Option<String> {
-        self.shortfall("a bearing", 1.0, BEARING_BANDWIDTH * orders.highest())
+    /// Its demodulated bands, if it has a bearing that the recording can show.
+    pub fn bands(&self) -> &[Band] {
+        self.envelopes.as_ref().map_or(&[], |envelopes| &envelopes.bands)
+    }
+
+    /// Why the recording cannot show a bearing's defects up to the `highest` order, if it cannot.
+    pub fn bearing_shortfall(&self, highest: f64) -> Option<String> {
+        self.shortfall("a bearing", 1.0, BEARING_BANDWIDTH * highest)
     }
 
     /// The same for a pair of gears that this shaft drives.

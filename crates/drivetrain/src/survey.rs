@@ -33,8 +33,9 @@ impl<'a> Survey<'a> {
         machine: &'a Machine,
         settings: &'a Settings,
     ) -> Result<Self, Error> {
-        let subject =
-            |(channel, by_angle): &'a (&Channel, _)| Subject::new(channel, by_angle, machine, settings);
+        let subject = |(channel, by_angle): &'a (&Channel, _)| {
+            Subject::new(channel, by_angle, machine, settings)
+        };
         let mut subjects: Vec<Subject> = channels.iter().map(subject).collect();
         Subject::agree_on_speeds(&mut subjects);
         let profiles = subjects.iter().map(ChannelProfile::new).collect::<Result<Vec<_>, _>>()?;

@@ -64,6 +64,11 @@ impl Verdict {
         matches!(self, Self::Bearing(_) | Self::BearingDamage)
     }
 
+    /// Whether it blames a rotor, with a cause or without.
+    pub fn is_of_a_rotor(self) -> bool {
+        matches!(self, Self::Unbalance | Self::Misalignment | Self::Looseness | Self::Rotor)
+    }
+
     /// Whether it blames a bearing or a gear.
     pub fn is_of_a_part(self) -> bool {
         self.is_of_a_bearing() || matches!(self, Self::Gear | Self::MateGear)

@@ -14,6 +14,9 @@ use crate::verdict::Verdict;
 
 /// Lines with this share of the power have half the overall amplitude.
 const NOTABLE: f64 = 0.25;
+/// Lines with under this share of the worst channel's power may be no more than an effect of what
+/// shakes it: a motor that is bent out of line hums too.
+const DWARFED: f64 = 0.1;
 /// A rise counts if it adds this share of the power that the whole machine had.
 const ADDED: f64 = 0.5;
 /// A rise below this many mm/s is no reason to touch a machine: a quarter of the strictest zone A.
@@ -134,7 +137,8 @@ impl<'a> Excess<'a> {
         };
         let channel = *channels.iter().max_by(worst)?;
         let rise = rise(channels, &power);
-        if !is_high(channel) && rise.is_none() {
+        let is_dwarfed = channels.iter().any(|one| own(channel) < DWARFED * overall(one));
+        if is_dwarfed || !is_high(channel) && rise.is_none() {
             return None;
         }
         let own_zone = zone(channel, own(channel));

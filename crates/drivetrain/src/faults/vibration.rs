@@ -57,6 +57,12 @@ pub(super) fn examine(survey: &Survey) -> Result<Vec<Conclusion>, Error> {
 /// Gives the urgency of the overall velocity to the fault that explains it, or else makes it a
 /// fault of its own. `faults` holds no other conclusions.
 pub(crate) fn settle(faults: &mut Vec<Conclusion>, severity: &Severity) {
+    let has_bad_bearing = faults.iter().any(|fault| fault.verdict.is_of_a_bearing());
+    for fault in faults.iter_mut().filter(|fault| has_bad_bearing && fault.verdict.is_of_a_rotor())
+    {
+        fault.verdict = Verdict::Rotor;
+        fault.reason += "; the damaged bearing's play could do that too, so see to it first";
+    }
     let found = faults.iter().position(|fault| fault.verdict == Verdict::Vibration);
     let by_zone = severity.zone.map_or(Urgency::None, Urgency::of_zone);
     let Some(mut high) = found.map(|at| faults.remove(at)).or_else(|| by_zone_alone(severity))

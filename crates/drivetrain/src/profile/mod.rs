@@ -1,11 +1,13 @@
 //! What is measured of a recording, and kept so that a later one can be compared with it.
 
+pub(crate) mod impacts;
 pub(crate) mod levels;
 pub(crate) mod meshes;
 
 use crate::error::Error;
 use crate::evidence::MeshEvidence;
-use crate::subject::Subject;
+use crate::subject::{ShaftView, Subject};
+use impacts::Impacts;
 use levels::Levels;
 
 /// Speeds within this share of each other are alike: a motor slips by less from no load to full load.
@@ -26,24 +28,13 @@ pub(crate) struct ChannelProfile {
     pub levels: Levels,
     /// One for each of the machine's gear pairs, if it could be followed.
     pub meshes: Vec<Option<MeshEvidence>>,
-    /// The greatest impulsiveness of any band.
-    pub impulsiveness: f64,
-    /// The impacts that the bearings' analysis saw, however faint.
-    pub impacts: Vec<SeenImpacts>,
-}
-
-/// Regular impacts in a reference.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) struct SeenImpacts {
-    /// As a multiple of the first shaft's rate.
-    pub order: f64,
-    pub depth: f64,
+    pub impacts: Impacts,
 }
 
 impl ChannelProfile {
     pub fn new(subject: &Subject) -> Result<Self, Error> {
         let mesh = |(driving, _, pair)| {
-            let view: &crate::subject::ShaftView = &subject.shafts[driving];
+            let view: &ShaftView = &subject.shafts[driving];
             match view.gear_shortfall(pair) {
                 Some(_) => Ok(None),
                 None => {
@@ -51,15 +42,12 @@ impl ChannelProfile {
                 }
             }
         };
-        let envelopes = subject.shafts.iter().flat_map(|view| &view.envelopes);
-        let bands = envelopes.flat_map(|envelopes| &envelopes.bands);
         Ok(Self {
             name: subject.channel.name.clone(),
             shafts_hz: subject.shafts.iter().map(|view| view.hz()).collect(),
             levels: Levels::new(subject)?,
             meshes: subject.machine.gear_pairs().map(mesh).collect::<Result<_, _>>()?,
-            impulsiveness: bands.map(|band| band.recurring_impulsiveness).fold(0.0, f64::max),
-            impacts: Vec::new(),
+            impacts: Impacts::new(subject),
         })
     }
 }

@@ -79,10 +79,17 @@ pub fn filter_bank(nyquist: f64, highest_order: f64) -> Vec<Filter> {
     random.chain(of_width(halvings.min(2), Lines::Recurring)).collect()
 }
 
+impl Band {
+    /// Whether it holds impacts, regular or not.
+    pub fn is_impulsive(&self) -> bool {
+        self.impulsiveness > IMPULSIVE
+    }
+}
+
 impl Envelopes {
     /// Whether any band holds impacts, regular or not.
     pub fn is_impulsive(&self) -> bool {
-        self.bands.iter().any(|band| band.impulsiveness > IMPULSIVE)
+        self.bands.iter().any(Band::is_impulsive)
     }
 
     /// Demodulates a finite signal, which has `per_revolution` samples in a revolution, through each

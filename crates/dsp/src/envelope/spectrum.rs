@@ -105,6 +105,11 @@ impl OrderSpectrum {
         (sharp.max(hump).max(0.0) / NOISE_BANDWIDTH).sqrt()
     }
 
+    /// The amplitude of the one sine that has all the power below an order, the noise's too.
+    pub fn depth_below(&self, order: f64) -> f64 {
+        (self.power.iter().take((order / self.step) as usize).sum::<f64>() / NOISE_BANDWIDTH).sqrt()
+    }
+
     /// The orders of the peaks in a range that have `ratio` times the floor's power, the tallest first.
     pub fn lines(&self, orders: RangeInclusive<f64>, ratio: f64) -> Vec<f64> {
         let (power, place) = (&self.power, |order: f64| (order / self.step) as usize);

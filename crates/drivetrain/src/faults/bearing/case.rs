@@ -7,17 +7,22 @@ use machine::{Element, Orders};
 
 use crate::comb::{Comb, SEEN, Search};
 use crate::correction::Correction;
-use crate::evidence::{ElementEvidence, Line, Signature};
+use crate::evidence::{BearingEvidence, ElementEvidence, EnvelopeSpectrum, Line, Signature};
 use crate::settings::Settings;
+use crate::survey::Examined;
 
 /// How far a steady shaft, or the mains, wanders from its mean frequency, as a share of it. Grids
 /// hold their frequency to 0.1 Hz in 50.
 pub(super) const WANDER: f64 = 0.002;
 /// With its lines left in, even a healthy bearing's envelope is this many times deeper.
 const DEEPER_WITH_LINES: f64 = 1.5;
+/// Impacts are as in the reference while they are less than this many times as deep.
+const DEEPER_THAN_USUAL: f64 = 1.5;
 
 /// What is known of the machine while a bearing is judged.
+#[derive(Clone)]
 pub(super) struct Context<'a> {
+    pub channel: &'a Examined<'a>,
     pub envelopes: &'a Envelopes,
     pub orders: Orders,
     /// The orders of the machine's other shafts.
@@ -34,7 +39,61 @@ pub(super) struct Context<'a> {
     pub settings: &'a Settings,
 }
 
-impl Context<'_> {
+impl<'a> Context<'a> {
+    /// For a bearing with these orders on the shaft `at` this place.
+    pub fn new(channel: &'a Examined, at: usize, envelopes: &'a Envelopes, orders: Orders) -> Self {
+        let subject = &channel.subject;
+        let (view, shafts) = (&subject.shafts[at], &subject.machine.shafts);
+        let others = shafts.iter().map(|other| other.order / shafts[at].order);
+        Self {
+            channel,
+            envelopes,
+            orders,
+            other_shafts: others.filter(|&order| order != 1.0).collect(),
+            mains: subject.mains(),
+            shaft: view.correction,
+            hz: view.by_angle.hz,
+            steady: view.by_angle.steady,
+            knocks: None,
+            settings: subject.settings,
+        }
+    }
+
+    /// The depth that the references have at a comb's order.
+    pub fn usual_depth(&self, comb: Comb) -> Option<f64> {
+        let order = comb.order * self.hz / self.channel.now.shafts_hz[0];
+        self.channel.usual(|good| good.impacts.depth(order))
+    }
+
+    /// Whether a reference has these impacts too.
+    pub fn is_usual(&self, comb: Comb, depth: f64) -> bool {
+        self.usual_depth(comb).is_some_and(|usual| depth < DEEPER_THAN_USUAL * usual)
+    }
+
+    /// Whether it holds impacts, regular or not, that the reference lacks.
+    pub fn has_new_impacts(&self) -> bool {
+        let (now, usual) = (
+            self.channel.now.impacts.impulsiveness,
+            self.channel.usual(|good| good.impacts.impulsiveness),
+        );
+        self.envelopes.is_impulsive() && usual.is_none_or(|usual| now >= DEEPER_THAN_USUAL * usual)
+    }
+
+    /// A band's spectrum and the cases as they are reported.
+    pub fn evidence(&self, band: &Band, cases: &[Case]) -> BearingEvidence {
+        let (shaft, hz) = (self.shaft.order, self.hz);
+        let amplitudes = |power: &[f64]| power.iter().map(|value| value.sqrt()).collect();
+        let mut elements: Vec<_> = cases.iter().map(|case| case.evidence(shaft, hz)).collect();
+        elements.sort_by_key(|evidence| evidence.element);
+        let spectrum = EnvelopeSpectrum {
+            band: band.filter.edges.map(|order| order * hz),
+            step: band.spectrum.step / shaft,
+            depth: amplitudes(&band.spectrum.power),
+            floor: amplitudes(&band.spectrum.floor),
+        };
+        BearingEvidence { rpm: 60.0 * hz * shaft, spectrum, elements }
+    }
+
     pub fn step(&self) -> f64 {
         self.envelopes.direct.step
     }

@@ -20,6 +20,9 @@ const MOTOR_SLIP: f64 = 0.06;
 /// Impacts keep at least this share of their depth when the signal's lines are taken out.
 const SLIPPING: f64 = 0.15;
 
+pub(super) const CARRIED_BALL: &str =
+    "a defective ball that the cage carries through the load zone";
+
 impl Context<'_> {
     /// What else would put lines where this case has them.
     pub fn rival(&self, case: &Case) -> Option<(Signature, &'static str)> {
@@ -75,7 +78,7 @@ impl Context<'_> {
         {
             "the harmonics of mains hum"
         } else if case.element == Element::Cage && !has_separate_impacts(case.comb, spectrum) {
-            "a defective ball that the cage carries through the load zone"
+            CARRIED_BALL
         } else if case.fit() < 0 && !self.shaft.measured && case.element == Element::Inner {
             "the outer race at another speed, as it has no sidebands at 1×"
         } else if case.fit() < 0 && case.element == Element::Ball && !case.tumbles() {

@@ -107,6 +107,14 @@ impl<'a> Context<'a> {
             None if depth < self.settings.min_depth => Signature::Faint,
             None => Signature::Fault,
         };
+        let is_doubt = matches!(signature, Signature::Ambiguous | Signature::Faint);
+        if is_doubt && self.is_usual(case.comb, depth) {
+            return Case {
+                signature: Signature::Explained,
+                rival: "something that the reference has too",
+                ..case
+            };
+        }
         Case { signature, rival: rival.map_or("", |(_, name)| name), ..case }
     }
 

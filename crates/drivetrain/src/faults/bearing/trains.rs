@@ -5,12 +5,10 @@ use dsp::stats;
 use machine::Element;
 
 use super::case::Context;
-use crate::comb::{Comb, FAMILY, RESOLVED, SEEN, SLIP, Search, is_nth_harmonic, score};
+use crate::comb::{self, Comb, FAMILY, PEAKS, RESOLVED, SEEN, SLIP, is_nth_harmonic, score};
 
 /// Impacts below this order are knocks, unless they fit the cage.
 const SLOW: f64 = 0.5;
-/// A band's tallest peaks that are followed up: enough for the harmonics and sidebands of one defect.
-const PEAKS: usize = 8;
 
 /// A train of impacts. Its order is a multiple of the stated speed.
 #[derive(Clone, Copy)]
@@ -21,15 +19,8 @@ pub(super) struct Train<'a> {
 }
 
 impl<'a> Train<'a> {
-    fn new(band: &'a Band, order: f64) -> Self {
-        let comb = Search::harmonics(order, 0.0).comb(order, 0.0);
+    fn new(band: &'a Band, comb: Comb) -> Self {
         Self { band, comb, depth: comb.depth(&band.spectrum) }
-    }
-
-    /// The trains that have one of a band's tallest peaks for their first line.
-    fn tallest(band: &'a Band) -> Vec<Self> {
-        let lines = band.spectrum.lines(RESOLVED * band.spectrum.step..=f64::MAX, 2.0 * SEEN);
-        lines.into_iter().take(PEAKS).map(|order| Self::new(band, order)).collect()
     }
 
     /// The slowest train of which this one is only some of the harmonics.
@@ -40,7 +31,7 @@ impl<'a> Train<'a> {
         (2..=most)
             .rev()
             .find(is_harmonic)
-            .map_or(self, |n| Self::new(self.band, order / f64::from(n)))
+            .map_or(self, |n| Self::new(self.band, Comb::sharp(order / f64::from(n))))
     }
 
     /// Whether its harmonics reach past the shaft's rate, as those of knocks do and a swell's do not.
@@ -59,16 +50,26 @@ impl<'a> Train<'a> {
 }
 
 impl<'a> Context<'a> {
-    /// The trains that would pass for a defect if they had an element's order, the deepest first.
-    pub fn deep_trains(&self) -> Vec<Train<'a>> {
+    /// The same, knowing of any knocks among these trains.
+    pub fn among(&self, trains: &[Train]) -> Self {
+        let knocks = trains.iter().find(|train| train.is_slow(self) && train.is_brief());
+        Self { knocks: knocks.map(|train| train.comb.order), ..self.clone() }
+    }
+
+    /// The trains of at least this depth that would pass for a defect if they had an element's
+    /// order, the deepest first.
+    pub fn trains(&self, least_depth: f64) -> Vec<Train<'a>> {
         let bands = &self.envelopes.bands;
         let tries: usize = bands.iter().map(|band| band.spectrum.power.len()).sum();
         let threshold = (tries as f64 / self.settings.false_alarm_rate).ln();
-        let mut trains: Vec<Train> = bands.iter().flat_map(Train::tallest).collect();
+        let mut trains: Vec<Train> = bands
+            .iter()
+            .flat_map(|band| comb::tallest(&band.spectrum).map(|comb| Train::new(band, comb)))
+            .collect();
         trains.retain(|train| {
             let teeth = || train.comb.teeth(&train.band.spectrum);
             let has_harmonic = teeth().skip(1).any(|tooth| tooth.level.evidence >= SEEN);
-            train.depth >= self.settings.min_depth
+            train.depth >= least_depth
                 && score(teeth()) >= threshold
                 && (has_harmonic || teeth().count() == 1)
         });
