@@ -184,7 +184,7 @@ impl Table {
     pub fn lines(&self) -> Vec<String> {
         let texts = |row: &Vec<Cell>| Vec::from_iter(row.iter().map(|cell| cell.text.clone()));
         let mut table = comfy_table::Table::new();
-        table.load_preset(presets::NOTHING).set_header(texts(&self.header));
+        table.load_style(presets::NOTHING).set_header(texts(&self.header));
         table.add_rows(self.rows.iter().map(texts));
         for (index, column) in table.column_iter_mut().enumerate() {
             column.set_padding((2, 0));

@@ -130,7 +130,7 @@ fn verified(path: PathBuf, entry: &Entry) -> Result<PathBuf> {
 fn verify(bytes: &[u8], entry: &Entry) -> Result<()> {
     let size = bytes.len() as u64;
     ensure!(size == entry.bytes, "it has {size} bytes, not the catalogue's {}", entry.bytes);
-    let hash = format!("{:x}", Sha256::digest(bytes));
+    let hash = hex::encode(Sha256::digest(bytes));
     ensure!(hash == entry.sha256, "its SHA-256 is not the catalogue's");
     Ok(())
 }

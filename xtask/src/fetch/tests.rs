@@ -61,7 +61,7 @@ impl Fixture {
     }
 
     fn entry(&self, name: &str) -> Entry {
-        let sha256 = format!("{:x}", Sha256::digest("signal"));
+        let sha256 = hex::encode(Sha256::digest("signal"));
         let url = format!("{}/public/{name}", self.url);
         Entry { path: format!("set/{name}"), bytes: 6, sha256, url, ..Entry::default() }
     }
