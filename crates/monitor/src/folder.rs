@@ -154,7 +154,7 @@ impl Folder {
         for (name, value) in &self.origin.settings {
             hasher.update(format!("--{name} {value}"));
         }
-        format!("{:.24x}.vibdx", hasher.finalize())
+        format!("{:.24}.vibdx", hex::encode(hasher.finalize()))
     }
 
     /// The folder that records' names are relative to.

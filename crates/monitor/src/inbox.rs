@@ -6,6 +6,7 @@ use std::io::Read;
 use std::path::Path;
 use std::time::{Duration, Instant, SystemTime};
 
+use digest_io::IoWrapper;
 use sha2::{Digest, Sha256};
 
 /// A file below this share of the usual size is probably unfinished: text varies by less.
@@ -56,9 +57,9 @@ pub(crate) struct Stamp {
 
 /// The digest of a file's first `len` bytes.
 pub(crate) fn digest(path: &Path, len: u64) -> Option<u64> {
-    let mut hasher = Sha256::new();
+    let mut hasher = IoWrapper(Sha256::new());
     std::io::copy(&mut File::open(path).ok()?.take(len), &mut hasher).ok()?;
-    Some(u64::from_le_bytes(*hasher.finalize().first_chunk()?))
+    Some(u64::from_le_bytes(*hasher.0.finalize().first_chunk()?))
 }
 
 struct Known {

@@ -168,7 +168,7 @@ fn a_watch_finds_its_state_under_the_name_that_version_1_gave_it() {
         "--baseline 10--rate 12000--orders outer=3.584784836065573,inner=5.415215163934427,\
          ball=4.713495426766321,cage=0.39830942622950816",
     );
-    let name = format!("{:.24x}.vibdx", hasher.finalize());
+    let name = format!("{:.24}.vibdx", hex::encode(hasher.finalize()));
     fs::rename(site.path("state"), site.path(&name)).unwrap();
     let (intake, keep) = (Intake::new(old_options()).unwrap(), Keep::Under(site.path("")));
     let watched = monitor::Site::open(&pump, 10, &intake, keep).unwrap();

@@ -6,6 +6,7 @@ use std::io;
 use std::path::Path;
 
 use rayon::prelude::*;
+use digest_io::IoWrapper;
 use sha2::{Digest, Sha256};
 
 use crate::binary::reader_at;
@@ -66,7 +67,7 @@ fn holds(path: &Path) -> Holds {
 }
 
 fn fingerprint(file: &File) -> Option<Fingerprint> {
-    let mut hash = Sha256::new();
+    let mut hash = IoWrapper(Sha256::new());
     let size = io::copy(&mut reader_at(file, 0).ok()?, &mut hash).ok()?;
-    Some((size, hash.finalize().into()))
+    Some((size, hash.0.finalize().into()))
 }
