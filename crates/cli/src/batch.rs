@@ -1,10 +1,11 @@
 //! One job on many files: in parallel, in order, and past the files that fail.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use pipelines::Progress;
 use rayon::prelude::*;
+use recordings::dataset::{Entry, named_by};
 
 use crate::console::{self, Bar};
 use crate::usage::explained;
@@ -13,22 +14,15 @@ use crate::usage::explained;
 const MOST_BYTES: u64 = 256 << 20;
 const FILES_PER_THREAD: usize = 16;
 
-/// The files that were named, with each folder replaced by the recordings in it.
-pub fn expanded(paths: &[PathBuf]) -> Vec<PathBuf> {
-    let mut files = Vec::new();
-    for path in paths {
-        match path.is_dir().then(|| recordings::dataset::recordings_in(path)) {
-            Some(Ok(found)) if !found.is_empty() => files.extend(found),
-            // A folder that gives nothing fails in its turn, like any bad file.
-            _ => files.push(path.clone()),
-        }
-    }
-    files
+/// The recordings that were named, with each folder and manifest replaced by those in it.
+pub fn expanded(paths: &[PathBuf]) -> Vec<Entry> {
+    // One that gives nothing fails in its turn, like any bad file.
+    paths.iter().flat_map(|path| named_by(path).unwrap_or_else(|_| vec![Entry::of(path)])).collect()
 }
 
 /// A job under way.
 pub struct Batch<'a> {
-    files: &'a [PathBuf],
+    files: &'a [Entry],
     /// The message of each file that failed.
     pub failures: Vec<String>,
 }
@@ -37,18 +31,17 @@ impl<'a> Batch<'a> {
     /// Runs `work` on each file, with its index, and hands the results to `show` in order. A
     /// failure is printed in its turn. Unless `for_report`, it ends once nobody reads the results.
     pub fn run<T: Send>(
-        files: &'a [PathBuf],
+        files: &'a [Entry],
         for_report: bool,
-        work: impl Fn(usize, &Path) -> Result<T> + Sync,
+        work: impl Fn(usize, &Entry) -> Result<T> + Sync,
         mut show: impl FnMut(T) -> Result<()>,
     ) -> Result<Self> {
         let bar = Bar::new();
         bar.start("Working", files.len());
         let one = |index: usize| {
-            let path = &files[index];
             bar.advance(1);
-            ensure!(!path.is_dir(), "{}: holds no recordings; name its subfolders", path.display());
-            work(index, path)
+            named_by(&files[index].path)?;
+            work(index, &files[index])
         };
         let (mut failures, mut done) = (Vec::new(), 0);
         while done < files.len() && (for_report || !console::is_closed()) {
@@ -83,10 +76,10 @@ impl<'a> Batch<'a> {
 }
 
 /// How many of the first files to work on together: at least one.
-fn fitting(files: &[PathBuf]) -> usize {
+fn fitting(files: &[Entry]) -> usize {
     let mut bytes = 0;
-    let fits = |file: &&PathBuf| {
-        bytes += file.metadata().map_or(0, |metadata| metadata.len());
+    let fits = |file: &&Entry| {
+        bytes += file.path.metadata().map_or(0, |metadata| metadata.len());
         bytes <= MOST_BYTES
     };
     let most = FILES_PER_THREAD * rayon::current_num_threads();

@@ -1,12 +1,12 @@
 //! `vibdx diagnose`: a verdict on each recording.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use drivetrain::Settings;
-use pipelines::{Answer, Model};
+use pipelines::{Answer, Model, References};
 use recordings::Intake;
-use recordings::dataset::Entry;
+use recordings::dataset::{Entry, named_by};
 use report::results::diagnosis::{self, Case, MOST_DRAWN};
 
 use crate::batch::{self, Batch};
@@ -16,13 +16,16 @@ use crate::outputs::{Outputs, write_report};
 
 #[derive(Debug, clap::Args)]
 #[command(override_usage = "\
-vibdx diagnose <FILE>... --rpm <RPM> --bearing <NAME> [OPTIONS]
+vibdx diagnose <FILE>... [--rpm <RPM>] [--reference <PATH>] [OPTIONS]
        vibdx diagnose <FILE>... --machine <FILE.toml> [OPTIONS]
        vibdx diagnose <FILE>... --model <MODEL> [OPTIONS]")]
 pub struct Args {
-    /// Recordings, or folders of them
+    /// Recordings, or folders or manifests of them
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// A recording of the same point in good condition, or a folder of them; may be repeated
+    #[arg(long, value_name = "PATH")]
+    reference: Vec<PathBuf>,
     /// A model from `vibdx train`. With a bearing or gears too, their evidence is shown beside it
     #[arg(short, long)]
     model: Option<PathBuf>,
@@ -41,14 +44,19 @@ impl Args {
     pub fn run(self, global: &Global) -> Result<()> {
         let settings = self.scrutiny.settings()?;
         let files = batch::expanded(&self.files);
-        let inputs = files.iter().chain(&self.model).map(PathBuf::as_path);
+        let good = self.reference.iter().map(named_by).collect::<Result<Vec<_>, _>>()?.concat();
+        let inputs = files.iter().chain(&good).map(|file| &file.path);
+        let inputs = inputs
+            .chain(&self.files)
+            .chain(&self.reference)
+            .chain(&self.model)
+            .map(PathBuf::as_path);
         Outputs::report(&self.report).check(inputs.chain(self.machine.files()))?;
-        let intake = self.machine.intake(&self.source, self.scrutiny.gears, &files[0])?;
+        let intake = self.machine.intake(&self.source, self.scrutiny.gears, &files[0].path)?;
         let model = self.model.as_deref().map(Model::load).transpose()?;
         let for_report = self.report.is_some();
-        let work = |index, path: &Path| {
-            examine(path, &intake, model.as_ref(), &settings, for_report && index < MOST_DRAWN)
-        };
+        let examiner = Examiner { intake, references: References::new(good), model, settings };
+        let work = |index, entry: &Entry| examiner.examine(entry, for_report && index < MOST_DRAWN);
         let mut cases = Vec::new();
         let batch = Batch::run(&files, for_report, work, |case| {
             match global.json {
@@ -59,22 +67,31 @@ impl Args {
             Ok(())
         })?;
         if batch.has_results() {
-            let basis = diagnosis::basis(intake.options(), self.model.as_deref());
+            let basis =
+                diagnosis::basis(examiner.intake.options(), &self.reference, self.model.as_deref());
             write_report(&self.report, || diagnosis::page(&basis, cases, &batch.failures))?;
         }
         batch.finish()
     }
 }
 
-/// Judges a file, and draws the evidence if `drawn`.
-pub fn examine(
-    path: &Path,
-    intake: &Intake,
-    model: Option<&Model>,
-    settings: &Settings,
-    drawn: bool,
-) -> Result<Case> {
-    let (measurement, machine) = intake.read(&Entry::of(path), Answer::channels_for(model))?;
-    let answer = Answer::new(&measurement, &machine, model, settings, &())?;
-    Ok(if drawn { Case::drawn(answer, &measurement, model) } else { answer.into() })
+/// What every file of a run is judged with.
+#[derive(Default)]
+pub struct Examiner {
+    pub intake: Intake,
+    pub references: References,
+    pub model: Option<Model>,
+    pub settings: Settings,
+}
+
+impl Examiner {
+    /// Judges a file, and draws the evidence if `drawn`.
+    pub fn examine(&self, entry: &Entry, drawn: bool) -> Result<Case> {
+        let Self { intake, references, model, settings } = self;
+        let model = model.as_ref();
+        let (measurement, machine) = intake.read(entry, Answer::channels_for(model))?;
+        let good = references.on(&machine, intake, settings)?;
+        let answer = Answer::new(&measurement, &machine, &good, model, settings, &())?;
+        Ok(if drawn { Case::drawn(answer, &measurement, model) } else { answer.into() })
+    }
 }

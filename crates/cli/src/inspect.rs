@@ -1,6 +1,6 @@
 //! `vibdx inspect`: what a file holds.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use recordings::dataset::Entry;
@@ -27,10 +27,11 @@ pub struct Args {
 impl Args {
     pub fn run(self, global: &Global) -> Result<()> {
         let files = batch::expanded(&self.files);
-        Outputs::report(&self.report).check(files.iter().map(PathBuf::as_path))?;
+        Outputs::report(&self.report)
+            .check(files.iter().map(|file| &file.path).chain(&self.files).map(PathBuf::as_path))?;
         let (intake, for_report) = (self.source.intake()?, self.report.is_some());
-        let work = |index, path: &Path| {
-            let (inspection, mut drawn) = intake.inspect(&Entry::of(path))?;
+        let work = |index, entry: &Entry| {
+            let (inspection, mut drawn) = intake.inspect(entry)?;
             let is_drawn = for_report && index < MOST_DRAWN;
             drawn.truncate(if is_drawn { (MOST_DRAWN / files.len()).max(1) } else { 0 });
             Ok(Inspected::new(inspection, &drawn, global.seed.unwrap_or(0)))

@@ -91,7 +91,9 @@ impl Conclusion {
     pub fn or_undescribed(each: impl IntoIterator<Item = Self>, parts: &str) -> Vec<Self> {
         let mut each = Vec::from_iter(each);
         if each.is_empty() {
-            each.push(Self::not_checked(format!("no {parts} are described")));
+            each.push(Self::not_checked(format!(
+                "no {parts} are described; if it has any, name them in a machine file"
+            )));
         }
         each
     }

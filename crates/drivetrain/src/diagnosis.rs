@@ -35,6 +35,9 @@ pub struct Diagnosis {
     pub also: Vec<Verdict>,
     /// One plain sentence on why.
     pub reason: String,
+    /// The part of it that is about no finding: doubts, and problems of the recording.
+    #[serde(skip)]
+    pub remarks: Option<String>,
     /// The families of faults that could be examined.
     pub checked: Vec<&'static str>,
     /// The others, each with why not and what would let it. `reference` is there if none was usable.
@@ -167,7 +170,8 @@ pub fn diagnose_against(
         urgency: (lead.verdict != Verdict::Unknown).then_some(lead.urgency),
         action: findings.first().map_or_else(|| advice(lead, &said), |first| first.action.clone()),
         also: findings.iter().skip(1).map(|finding| finding.fault).collect(),
-        reason: reason(&told, &problems, channels.len() > 1),
+        reason: reason(&told, &problems, channels.len() > 1).unwrap_or_default(),
+        remarks: reason(&told[findings.len()..], &problems, channels.len() > 1),
         channel: channel_of(lead),
         shaft: findings.first().and_then(|first| first.shaft.clone()),
         part: findings.first().and_then(|first| first.part.clone()),
@@ -220,14 +224,18 @@ fn in_order(said: &Examination, severity: &Severity) -> Vec<Conclusion> {
 fn advice(lead: &Conclusion, said: &Examination) -> String {
     let unchecked = |family| said.not_checked.get(family);
     match (lead.verdict, unchecked(vibration::NAME), unchecked("bearing")) {
-        (Verdict::Unknown, ..) => "Settle the doubt in the reason, and measure again.".into(),
+        (Verdict::Unknown, ..) => "Settle what is in doubt, and measure again.".into(),
         (_, Some(why), _) => format!("How hard it shakes was not judged: {why}."),
         (_, _, Some(why)) => format!("Its bearings were not judged: {why}."),
         _ => "Run on, and measure at the usual interval.".into(),
     }
 }
 
-fn reason(told: &[Conclusion], problems: &[ChannelProblem], names_channels: bool) -> String {
+fn reason(
+    told: &[Conclusion],
+    problems: &[ChannelProblem],
+    names_channels: bool,
+) -> Option<String> {
     let said = told.iter().map(|one| (one.channel.as_ref(), one.clause()));
     let mut clauses = Vec::new();
     for (channel, clause) in
@@ -241,7 +249,7 @@ fn reason(told: &[Conclusion], problems: &[ChannelProblem], names_channels: bool
             clauses.push(clause);
         }
     }
-    sentence(clauses.join("; also, "))
+    (!clauses.is_empty()).then(|| sentence(clauses.join("; also, ")))
 }
 
 fn sentence(mut clause: String) -> String {

@@ -12,7 +12,7 @@ use crate::faults::{FAMILIES, vibration};
 use crate::profile::Profile;
 use crate::settings::Settings;
 use crate::speed::find_speed;
-use crate::survey::Survey;
+use crate::survey::{Examined, Survey};
 use crate::verdict::Verdict;
 
 /// What the families say, before it is put in order.
@@ -60,6 +60,7 @@ impl Examination {
             Ok(speed) => speed,
             Err(why) => {
                 all.not_checked.extend(FAMILIES.map(|family| (family.name, why.clone())));
+                all.not_checked.extend(references.first().map(|_| ("reference", why.clone())));
                 all.conclusions.extend(usable.first().map(|_| Conclusion::unknown(why)));
                 return Ok(all);
             }
@@ -89,8 +90,11 @@ impl Examination {
         all.measured_rpm =
             (is_measured || matches!(speed, Speed::Tracked(_))).then(|| 60.0 * first.hz());
         all.revolutions = first.by_angle.revolutions() * first.correction.order;
-        all.profile =
-            Profile { channels: survey.channels.into_iter().map(|one| one.now).collect() };
+        // A clipped channel understates its levels, and so would make any later one seem risen.
+        let is_true =
+            |one: &Examined| one.subject.channel.unrepaired().is_none_or(|p| !p.is_grave());
+        let channels = survey.channels.into_iter().filter(is_true).map(|one| one.now);
+        all.profile = Profile { channels: channels.collect() };
         Ok(all)
     }
 

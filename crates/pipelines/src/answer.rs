@@ -1,6 +1,6 @@
 //! All that is said of one measurement, with a model or without.
 
-use drivetrain::{Diagnosis, Settings, Severity};
+use drivetrain::{Diagnosis, Profile, Settings, Severity};
 use machine::Machine;
 use measurement::Measurement;
 use recordings::Wanted;
@@ -36,7 +36,7 @@ pub enum Judgement {
         /// How hard the machine shakes.
         #[serde(flatten)]
         severity: Severity,
-        /// What the kinematics say, if the machine has a bearing or gears and they can be examined.
+        /// What the kinematics say, if a bearing, gears or a reference are given and can be examined.
         #[serde(skip_serializing_if = "Option::is_none")]
         untrained: Option<Box<Diagnosis>>,
     },
@@ -52,17 +52,16 @@ impl Answer {
     pub fn new(
         measurement: &Measurement,
         machine: &Machine,
+        references: &[Profile],
         model: Option<&Model>,
         settings: &Settings,
         progress: &dyn Progress,
     ) -> Result<Self> {
-        let failed = |error: drivetrain::Error| Error::Input {
-            name: measurement.name.clone(),
-            message: error.to_string(),
-            setting: error.setting(),
+        let failed = |error| Error::undiagnosed(&measurement.name, &error);
+        let untrained = || {
+            let found = drivetrain::diagnose_against(measurement, references, machine, settings);
+            found.map(Box::new).map_err(failed)
         };
-        let untrained =
-            || drivetrain::diagnose(measurement, machine, settings).map(Box::new).map_err(failed);
         let beside_a_model = || {
             untrained()
                 .inspect_err(|why| {
@@ -75,7 +74,8 @@ impl Answer {
             Some(model) => {
                 let verdict = model.decide(measurement, machine, progress)?;
                 let severity = Severity::new(measurement, machine).map_err(failed)?;
-                let untrained = machine.has_bearings_or_gears().then(beside_a_model).flatten();
+                let is_asked = machine.has_bearings_or_gears() || !references.is_empty();
+                let untrained = is_asked.then(beside_a_model).flatten();
                 let verdict = model.weigh(verdict, measurement, machine, untrained.as_deref());
                 Judgement::Trained { verdict: verdict.into(), severity, untrained }
             }

@@ -56,6 +56,10 @@ impl Error {
         Self::Input { name: name.to_string(), message: message.to_string(), setting: None }
     }
 
+    pub(crate) fn undiagnosed(name: &str, error: &drivetrain::Error) -> Self {
+        Self::Input { name: name.into(), message: error.to_string(), setting: error.setting() }
+    }
+
     pub(crate) fn pipeline(message: impl Display) -> Self {
         Self::Pipeline(message.to_string())
     }

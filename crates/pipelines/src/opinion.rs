@@ -19,9 +19,18 @@ pub(crate) struct Opinion {
 
 impl Opinion {
     pub fn of(diagnosis: &Diagnosis) -> Option<Self> {
-        let Diagnosis { verdict, confidence, .. } = *diagnosis;
-        let has_concluded = verdict != Verdict::Unknown && diagnosis.bearing.is_some();
-        has_concluded.then(|| Self { verdict, also: diagnosis.also.clone(), confidence })
+        let mut parts = diagnosis.findings.iter().filter(|finding| finding.fault.is_of_a_part());
+        let first = parts.next().map(|first| (first.fault, first.confidence));
+        let (verdict, confidence) = first.unwrap_or((diagnosis.verdict, diagnosis.confidence));
+        let is_described =
+            diagnosis.bearing.as_ref().is_some_and(|lines| !lines.elements.is_empty());
+        let names_part = verdict.is_of_a_part() && verdict != Verdict::BearingDamage;
+        let also = parts.map(|finding| finding.fault).collect();
+        (is_described && (names_part || verdict == Verdict::NoFaultFound)).then_some(Self {
+            verdict,
+            also,
+            confidence,
+        })
     }
 
     /// At the default thresholds. What cannot be diagnosed, for want of a speed say, gives none.

@@ -5,13 +5,14 @@ use std::path::PathBuf;
 use std::str::FromStr;
 use std::sync::Arc;
 
+use drivetrain::{Profile, Settings};
 use machine::Machine;
 use measurement::Measurement;
 use numpy::PyReadonlyArray1;
-use pipelines::{Dataset, Pipeline};
+use pipelines::{Dataset, Pipeline, References, profile_of};
 use pyo3::prelude::*;
 use rayon::prelude::*;
-use recordings::dataset::Entry;
+use recordings::dataset::{Entry, named_by};
 use recordings::{Channel, Intake, Options, Wanted};
 
 use crate::convert::{file_error, from_json, invalid, pipeline_error};
@@ -88,6 +89,22 @@ pub struct Source {
 }
 
 impl Source {
+    /// As references on a machine: the samples, or the recordings that the path stands for.
+    pub fn profiles(mut self, machine: &Machine, settings: &Settings) -> PyResult<Vec<Profile>> {
+        self.stated.machine.clone_from(&machine.file);
+        let profiles = match self.held {
+            Some(_) => {
+                profile_of(&self.read(Wanted::All)?.0, machine, settings).map(|one| vec![one])
+            }
+            None => {
+                let files =
+                    References::new(named_by(&self.path).map_err(|error| file_error(&error))?);
+                files.on(machine, &self.stated.intake()?, settings).map(|all| all.to_vec())
+            }
+        };
+        profiles.map_err(pipeline_error)
+    }
+
     pub fn read(self, wanted: Wanted) -> PyResult<(Measurement, Arc<Machine>)> {
         let (intake, entry) = (self.stated.intake()?, Entry::of(&self.path));
         let tach =

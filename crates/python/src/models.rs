@@ -66,12 +66,21 @@ impl Model {
 
 /// The object of `vibdx diagnose --json`.
 #[pyfunction]
-pub fn diagnose(py: Python<'_>, source: Source, model: Option<&Model>) -> PyResult<String> {
+pub fn diagnose(
+    py: Python<'_>,
+    source: Source,
+    references: Vec<Source>,
+    model: Option<&Model>,
+) -> PyResult<String> {
     let model = model.map(|model| Arc::clone(&model.0));
     interruptibly(py, move |caller| {
         let (model, settings) = (model.as_deref(), drivetrain::Settings::default());
         let (measurement, machine) = source.read(Answer::channels_for(model))?;
-        let answer = Answer::new(&measurement, &machine, model, &settings, caller);
+        let mut good = Vec::new();
+        for reference in references {
+            good.extend(reference.profiles(&machine, &settings)?);
+        }
+        let answer = Answer::new(&measurement, &machine, &good, model, &settings, caller);
         to_json(&answer.map_err(pipeline_error)?)
     })
 }

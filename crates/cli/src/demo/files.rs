@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use drivetrain::Element;
-use drivetrain::rig::{Fault, Rig, bearing_conditions};
+use drivetrain::rig::{Fault, Rig, bearing_conditions, machine_conditions};
+use measurement::Measurement;
 use rayon::prelude::*;
 
 use crate::outputs::write_text;
@@ -13,6 +14,7 @@ use crate::outputs::write_text;
 pub const TRAINING: &str = "training";
 pub const NEW: &str = "new";
 pub const LIFE: &str = "life";
+pub const BLOWER: &str = "blower";
 pub const MODEL: &str = "model.vibdx";
 pub const MODEL_REPORT: &str = "model.html";
 pub const DIAGNOSIS: &str = "diagnosis.html";
@@ -31,9 +33,35 @@ const SNAPSHOTS: u32 = 40;
 const HEALTHY_SNAPSHOTS: u32 = 26;
 const GROWTH: f64 = 0.12;
 
+/// The machine of `machine_conditions`, with no bearing number, as is usual in a plant.
+const BLOWER_FILE: &str = r#"name = "Simulated blower"
+group = 2
+support = "flexible"
+
+[[shaft]]
+name = "motor"
+blades = 7
+
+[[shaft]]
+name = "rotor"
+belt = { driving = 125, driven = 200, length = 1400 }
+
+[[sensor]]
+channel = "horizontal"
+direction = "horizontal"
+
+[[sensor]]
+channel = "vertical"
+direction = "vertical"
+
+[[sensor]]
+channel = "axial"
+direction = "axial"
+"#;
+
 /// Makes the folder, unless the demo would replace something in it that is not its own.
 pub fn claim(folder: &Path) -> Result<()> {
-    let names = [TRAINING, NEW, LIFE, MODEL, MODEL_REPORT, DIAGNOSIS, EMBEDDING, MACHINE];
+    let names = [TRAINING, NEW, LIFE, BLOWER, MODEL, MODEL_REPORT, DIAGNOSIS, EMBEDDING, MACHINE];
     let taken =
         names.map(|name| folder.join(name)).into_iter().find(|p| p.symlink_metadata().is_ok());
     if let Some(taken) = taken.filter(|_| !folder.join(MARKER).is_file()) {
@@ -74,18 +102,48 @@ pub fn record(folder: &Path, seed: u64) -> Result<Vec<(PathBuf, &'static str)>> 
     }
     let first_seed = seed.wrapping_mul(takes.len() as u64);
     takes.par_iter().enumerate().try_for_each(|(index, (path, rig, seconds))| {
-        write(path, rig, *seconds, first_seed.wrapping_add(index as u64))
+        let mut take =
+            rig.measure((seconds * rig.rate) as usize, first_seed.wrapping_add(index as u64))?;
+        take.channels[0].name = "Acceleration".into();
+        write(path, &take)
     })?;
     Ok(new)
 }
 
-/// Writes a recording as an instrument would export it.
-fn write(path: &Path, rig: &Rig, seconds: f64, seed: u64) -> Result<()> {
-    let samples = rig.record((seconds * rig.rate) as usize, seed)?.vibration;
+/// Writes three axes of a blower in each of its states, and returns their paths and true labels.
+pub fn record_blower(folder: &Path, seed: u64) -> Result<Vec<(PathBuf, &'static str)>> {
+    let folder = folder.join(BLOWER);
+    make_folder(&folder)?;
+    write_text(&folder.join(MACHINE), BLOWER_FILE)?;
+    let each = machine_conditions().into_par_iter().enumerate().map(|(index, condition)| {
+        let (path, rig) = (folder.join(format!("reading-{}.csv", index + 1)), condition.rig);
+        write(
+            &path,
+            &rig.measure_axes((SECONDS * rig.rate) as usize, seed.wrapping_add(index as u64))?,
+        )?;
+        Ok((path, condition.label))
+    });
+    each.collect()
+}
+
+/// Writes a recording in g as an instrument would export it.
+fn write(path: &Path, take: &Measurement) -> Result<()> {
+    let (channels, rpm) = (&take.channels, take.rpm().unwrap_or_default());
     path.parent().map(make_folder).transpose()?;
     Ok(recordings::write_atomically(path, |file| {
+        let names = Vec::from_iter(channels.iter().map(|channel| format!("{} (g)", channel.name)));
         writeln!(file, "Simulated by vibdx demo")?;
-        writeln!(file, "Sample rate: {} Hz\nSpeed: {} rpm\nAcceleration (g)", rig.rate, rig.rpm)?;
-        samples.iter().try_for_each(|sample| writeln!(file, "{}", (sample * 1e4).round() / 1e4))
+        writeln!(
+            file,
+            "Sample rate: {} Hz\nSpeed: {rpm} rpm\n{}",
+            channels[0].rate,
+            names.join(",")
+        )?;
+        (0..channels[0].samples.len()).try_for_each(|row| {
+            let cells = channels
+                .iter()
+                .map(|channel| ((channel.samples[row] * 1e4).round() / 1e4).to_string());
+            writeln!(file, "{}", Vec::from_iter(cells).join(","))
+        })
     })?)
 }

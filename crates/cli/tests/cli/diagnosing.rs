@@ -1,6 +1,6 @@
 //! `diagnose` without a model.
 
-use drivetrain::rig::{Fault, Rig};
+use drivetrain::rig::{Fault, Force, Rig};
 use drivetrain::{Element, GearPair};
 
 use crate::{Desk, assert_holds, column, export, rig};
@@ -57,4 +57,48 @@ fn a_broken_tooth_is_found_from_the_tooth_counts() {
     let ran = desk.run("diagnose a.csv --rpm 1797 --gears 23,41 --json --report r.html");
     assert_eq!(ran.each("verdict"), ["gear"]);
     assert_holds(&desk.read("r.html"), &["23 teeth"]);
+}
+
+fn unbalanced(severity: f64) -> Rig {
+    Rig {
+        faults: vec![Fault::Shaking(Force::Unbalance, severity)],
+        shaft_level: 0.02,
+        ..Rig::default()
+    }
+}
+
+#[test]
+fn high_vibration_is_urgent_and_gets_no_green_tick() {
+    let desk = Desk::new();
+    desk.write("a.csv", export(&unbalanced(6.0), 24_000, 1));
+    let printed = desk.run("diagnose a.csv --rpm 1797 --unit g --report r.html").printed();
+    let opening = Vec::from_iter(printed.lines().take(2));
+    assert_holds(opening[0], &["rotor", "urgency: NOW"]);
+    assert_holds(opening[1], &["Next: Stop the machine"]);
+    assert_holds(&printed, &["Checked: bearing, rotor", "Not checked (gear)"]);
+    assert!(!desk.read("r.html").contains("verdict good"));
+
+    // Without a unit or a reference the level is not judged, and the page must not say that it is.
+    desk.write("b.csv", column(&unbalanced(6.0), 24_000, 1));
+    let ran = desk.run("diagnose b.csv --rpm 1797 --rate 12000 --json --report r.html");
+    assert!(ran.objects()[0]["not_checked"]["rotor"].as_str().unwrap().contains("unit"));
+    assert!(!desk.read("r.html").contains("verdict good"));
+    desk.write("c.csv", export(&unbalanced(0.0), 24_000, 1));
+    desk.run("diagnose c.csv --rpm 1797 --unit g --report r.html");
+    assert_holds(&desk.read("r.html"), &["verdict good"]);
+}
+
+#[test]
+fn a_reference_is_read_as_a_recording_of_the_same_machine() {
+    let desk = Desk::new();
+    desk.write("pump/machine.toml", "rpm = 1797\nrate = 12000");
+    desk.write("pump/now.csv", column(&unbalanced(0.4), 24_000, 1));
+    desk.write("pump/list.csv", "path,time\nnow.csv,2026-03-14\n");
+    desk.write("good/1.csv", column(&unbalanced(0.0), 24_000, 2));
+    desk.write("good/2.csv", column(&unbalanced(0.0), 24_000, 3));
+    for (recordings, reference) in [("pump/now.csv", "good"), ("pump/list.csv", "good/2.csv")] {
+        let ran = desk.run(&format!("diagnose {recordings} --reference {reference} --json"));
+        assert_eq!(ran.each("verdict"), ["rotor"]);
+    }
+    desk.exits(1, "diagnose pump/now.csv --reference gone.csv").says(&["gone.csv"]);
 }

@@ -8,6 +8,7 @@ use measurement::Unit;
 
 use crate::error::Error;
 use crate::subject::Subject;
+use crate::urgency::RISEN;
 
 /// A spectrum this fine in Hz parts twice the mains from the 2× of a two-pole motor under load.
 const FINEST: f64 = 0.2;
@@ -25,6 +26,8 @@ const BLOCK: f64 = 250.0;
 const TONE: f64 = 10.0;
 /// Recorders are flat up to this share of their sample rate.
 const FLAT: f64 = 0.4;
+/// Two ratios of amplitudes this close, as a share, are one gain: a level repeats to about 1 dB.
+const SAME_GAIN: f64 = 0.12;
 
 /// What the samples are known to be. Only levels on one scale can be compared.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -136,6 +139,16 @@ impl Levels {
     pub fn tallest(&self) -> Tone {
         let (low, high) = (*self.band.start(), *self.band.end());
         self.tone((low + high) / 2.0, (high - low) / 2.0)
+    }
+
+    /// Whether it has no unit, and is just a multiple of quieter levels. A fault changes their shape.
+    pub fn is_rescaled(&self, quiet: &Self) -> bool {
+        let top = self.top().min(quiet.top());
+        let low = stats::ratio(self.overall(top), quiet.overall(top)).sqrt();
+        let high = self.hiss_beside(quiet).map(|[own, other]| stats::ratio(own, other).sqrt());
+        self.scale == Scale::Unknown
+            && low >= RISEN
+            && high.is_some_and(|high| (high / low).ln().abs() < SAME_GAIN)
     }
 
     /// The mean square noise at high frequency of this channel and of another, over the band that

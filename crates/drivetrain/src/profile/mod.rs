@@ -81,6 +81,10 @@ impl Profile {
         } else if good.levels.scale != now.levels.scale {
             Err("the recording and its reference are not both in a known unit, so give the unit"
                 .into())
+        } else if now.levels.is_rescaled(&good.levels) {
+            Err("the recording is louder than its reference by one factor at every frequency, as with \
+                 another gain, so give the unit of each"
+                .into())
         } else {
             Ok(good)
         }

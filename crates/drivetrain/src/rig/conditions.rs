@@ -1,8 +1,8 @@
 //! Labelled states of the rig, for experiments in classification. All are sampled at 12 kHz.
 
-use machine::{Element, GearPair};
+use machine::{Belt, Element, GearPair};
 
-use super::parameters::{Fault, Rig};
+use super::parameters::{Fault, Force, Rig};
 
 /// A state of the rig and its name.
 #[derive(Debug, Clone, PartialEq)]
@@ -36,6 +36,24 @@ pub fn gear_conditions() -> Vec<Condition> {
         condition("wear", &[Fault::GearWear(1.0)], &machine),
         condition("broken-tooth", &[Fault::BrokenTooth(1.5)], &machine),
     ]
+}
+
+/// A belt-driven blower's motor at 1480 rpm, with a fan of seven blades: `normal`, `unbalance`,
+/// `misalignment`, `looseness`, `belt`, `blade` and `electrical`.
+pub fn machine_conditions() -> Vec<Condition> {
+    let belt = Some(Belt { driving: 125.0, driven: 200.0, length: Some(1400.0) });
+    let machine = Rig { rpm: 1480.0, belt, blades: Some(7), shaft_level: 0.03, ..Rig::default() };
+    let forces = [
+        ("unbalance", Force::Unbalance),
+        ("misalignment", Force::Misalignment),
+        ("looseness", Force::Looseness),
+        ("belt", Force::Belt),
+        ("blade", Force::BladePass),
+        ("electrical", Force::MagneticPull),
+    ];
+    let faulty =
+        forces.map(|(label, force)| condition(label, &[Fault::Shaking(force, 1.2)], &machine));
+    [condition("normal", &[], &machine)].into_iter().chain(faulty).collect()
 }
 
 /// The life of a bearing, `stage-1` to `stage-5`: healthy, a pit in the inner race, damage carried

@@ -66,6 +66,7 @@ impl Source {
                     Element::Cage => Self { scatter: 0.25, path: 0.25, ..race },
                 }
             }
+            Fault::Shaking(..) => locked(1.0, 0.0, 0.0),
             Fault::GearWear(severity) => {
                 Self { scatter: 0.6, ..locked(f64::from(gears?.teeth), 0.15 * severity, 1.0) }
             }

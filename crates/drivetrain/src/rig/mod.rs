@@ -5,13 +5,16 @@
 
 mod conditions;
 mod disturbance;
+mod forces;
 mod impacts;
 mod numbers;
 mod parameters;
 mod recording;
 mod tones;
 
-pub use conditions::{Condition, bearing_conditions, gear_conditions, wear_stages};
+pub use conditions::{
+    Condition, bearing_conditions, gear_conditions, machine_conditions, wear_stages,
+};
 pub use disturbance::Disturbance;
-pub use parameters::{Fault, Resonance, Rig};
+pub use parameters::{Fault, Force, Resonance, Rig};
 pub use recording::Recording;

@@ -1,18 +1,37 @@
 //! What the rig is made of, how it runs and what is wrong with it.
 
-use machine::{Element, GearPair, Machine, Orders, check_range};
+use machine::{Drive, Element, GearPair, Machine, Orders, Shaft, Transmission, check_range};
 
 /// A defect and its severity: 0 is healthy, 0.3 incipient, 1 plain to see and 3 near failure.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Fault {
     /// A local defect on one element of the bearing.
     Bearing(Element, f64),
+    /// A force that shakes the whole machine.
+    Shaking(Force, f64),
     /// Wear of all teeth, which strengthens the higher mesh harmonics and roughens the contact.
     GearWear(f64),
     /// A broken tooth on the shaft's own gear.
     BrokenTooth(f64),
     /// A broken tooth on the mating gear.
     BrokenMateTooth(f64),
+}
+
+/// What shakes a machine at low frequency, with its textbook pattern.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Force {
+    /// 1×, round an open orbit.
+    Unbalance,
+    /// 2× and 1×, along the shaft too.
+    Misalignment,
+    /// Many harmonics, and a half order.
+    Looseness,
+    /// The harmonics of a belt's lap.
+    Belt,
+    /// The rate at which the blades pass.
+    BladePass,
+    /// Twice the mains frequency.
+    MagneticPull,
 }
 
 /// A mode of the structure between the bearing and the sensor.
@@ -41,6 +60,10 @@ pub struct Rig {
     pub gears: Option<GearPair>,
     /// What is wrong.
     pub faults: Vec<Fault>,
+    /// The belt that the shaft drives, if any.
+    pub belt: Option<machine::Belt>,
+    /// The blades on the shaft, if any.
+    pub blades: Option<u32>,
     /// The modes that impacts excite.
     pub resonances: Vec<Resonance>,
     /// Standard deviation of the time between bearing impacts, as a share of its mean.
@@ -73,6 +96,8 @@ impl Default for Rig {
             resonances: [(1300.0, 0.05), (2700.0, 0.04), (4300.0, 0.03)]
                 .map(|(frequency, damping)| Resonance { frequency, damping })
                 .to_vec(),
+            belt: None,
+            blades: None,
             slip: 0.01,
             shaft_level: 0.08,
             mesh_level: 0.3,
@@ -87,7 +112,13 @@ impl Default for Rig {
 impl Rig {
     /// The machine as its owner would describe it.
     pub fn machine(&self) -> Machine {
-        self.gears.into_iter().fold(self.orders.into(), Machine::with_gears)
+        let mut machine = self.gears.into_iter().fold(self.orders.into(), Machine::with_gears);
+        machine.shafts[0].blades = self.blades;
+        machine.shafts.extend(self.belt.map(Transmission::Belt).map(|transmission| {
+            let drive = Some(Drive { from: 0, transmission });
+            Shaft { order: transmission.ratio(), drive, ..Shaft::default() }
+        }));
+        machine
     }
 
     pub(super) fn validate(&self) -> Result<(), machine::Error> {
@@ -108,6 +139,7 @@ impl Rig {
         self.gears.as_ref().map_or(Ok(()), GearPair::validate)?;
         self.faults.iter().try_for_each(|fault| {
             let (Fault::Bearing(_, severity)
+            | Fault::Shaking(_, severity)
             | Fault::GearWear(severity)
             | Fault::BrokenTooth(severity)
             | Fault::BrokenMateTooth(severity)) = *fault;

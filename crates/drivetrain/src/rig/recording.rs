@@ -1,11 +1,11 @@
 //! Recordings of the rig.
 
-use measurement::{Channel, Measurement, Unit};
+use measurement::{Channel, Direction, Measurement, Position, Unit};
 use rand::{RngExt, SeedableRng};
 
 use super::numbers::{Random, fraction, gaussian};
 use super::parameters::Rig;
-use super::{impacts, tones};
+use super::{forces, impacts, tones};
 use crate::error::Error;
 
 /// The rig's channels, all of one length and at its sample rate.
@@ -23,6 +23,10 @@ impl Rig {
     /// Records `samples` samples. The same seed gives the same recording; another seed gives the
     /// same machine at another moment.
     pub fn record(&self, samples: usize, seed: u64) -> Result<Recording, Error> {
+        self.record_along(Direction::Horizontal, samples, seed)
+    }
+
+    fn record_along(&self, axis: Direction, samples: usize, seed: u64) -> Result<Recording, Error> {
         self.validate()?;
         let mut random = Random::seed_from_u64(seed);
         let step = self.final_rpm.map_or(0.0, |last| (last - self.rpm) / samples as f64);
@@ -37,9 +41,12 @@ impl Rig {
             })
             .collect();
 
+        // Every axis sees one shaft, through noise of its own.
+        (0..axis as usize).for_each(|_| random.jump());
         let mut vibration: Vec<f64> =
             (0..samples).map(|_| self.noise * gaussian(&mut random)).collect();
         tones::add(self, &revolutions, &mut vibration);
+        forces::add(self, axis, &revolutions, &mut vibration)?;
         impacts::add(self, &revolutions, &mut random, &mut vibration)?;
 
         let pulses = f64::from(self.pulses_per_turn);
@@ -52,5 +59,21 @@ impl Rig {
         let vibration = Channel::new(self.record(samples, seed)?.vibration, self.rate);
         let channel = Channel { unit: Some(Unit::G), ..vibration };
         Ok(Measurement::of(format!("simulated {seed}"), channel).at_rpm(self.rpm))
+    }
+
+    /// The same with a horizontal, a vertical and an axial channel.
+    pub fn measure_axes(&self, samples: usize, seed: u64) -> Result<Measurement, Error> {
+        let channel = |axis: Direction| {
+            let vibration =
+                Channel::new(self.record_along(axis, samples, seed)?.vibration, self.rate);
+            let position = Position { direction: Some(axis), ..Position::default() };
+            Ok(Channel { name: axis.to_string(), unit: Some(Unit::G), position, ..vibration })
+        };
+        let channels =
+            [Direction::Horizontal, Direction::Vertical, Direction::Axial].into_iter().map(channel);
+        Ok(Measurement {
+            channels: channels.collect::<Result<_, Error>>()?,
+            ..self.measure(0, seed)?
+        })
     }
 }

@@ -1,7 +1,7 @@
 //! Random simulated machines.
 
 use drivetrain::rig::{Resonance, Rig};
-use drivetrain::{Diagnosis, GearPair, Geometry, Machine, Settings, diagnose};
+use drivetrain::{Diagnosis, GearPair, Geometry, Machine, Measurement, Settings, diagnose};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
@@ -59,8 +59,9 @@ impl Trial {
     }
 
     pub fn diagnose(&self, machine: &Machine) -> Diagnosis {
-        let measurement =
-            self.rig.measure(self.samples, self.seed).unwrap().at_rpm(self.stated_rpm);
+        // Without its unit, since such tones in g would be a fault by themselves.
+        let samples = self.rig.record(self.samples, self.seed).unwrap().vibration;
+        let measurement = Measurement::new("", samples, self.rig.rate).at_rpm(self.stated_rpm);
         diagnose(&measurement, machine, &Settings::default()).unwrap()
     }
 

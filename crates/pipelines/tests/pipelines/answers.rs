@@ -18,7 +18,8 @@ fn answer(
     machine: &Machine,
     model: Option<&Model>,
 ) -> pipelines::Result<Value> {
-    Answer::new(measurement, machine, model, &Settings::default(), &()).map(|answer| json!(answer))
+    Answer::new(measurement, machine, &[], model, &Settings::default(), &())
+        .map(|answer| json!(answer))
 }
 
 #[test]

@@ -128,6 +128,19 @@ def source(
     return Source(name, Held(_convert.signal(recording.samples), *facts), tach_samples, said)
 
 
+def references(
+    given: Recording | list[Recording] | None, hints: Hints, gears: Gears | None
+) -> list[Source]:
+    if given is None:
+        return []
+    if not isinstance(hints.get("tach"), str | numbers.Integral | None):
+        raise ValueError("an array for `tach` fits one recording only; give `rpm`, or use files")
+    each: list[Recording] = [given]
+    if isinstance(given, list) and not any(isinstance(one, numbers.Real) for one in given):
+        each = list(given)
+    return [source(one, hints, "the reference", gears) for one in each]
+
+
 def data(
     dataset: FilePath | Iterable[Recording],
     labels: Iterable[object] | None,

@@ -78,6 +78,7 @@ def diagnose(
     recording: Recording,
     model: Model | FilePath | None = None,
     *,
+    reference: Recording | list[Recording] | None = None,
     gears: Gears | None = None,
     **hints: Unpack[Hints],
 ) -> dict[str, Any]:
@@ -85,20 +86,23 @@ def diagnose(
 
     Args:
         recording: A file, a `Channel` or an array.
-        model: A model or its file. Without one, describe the machine: by `machine`, or by the
-            speed and `bearing`, `orders` or `gears`.
+        model: A model or its file. Without one it takes the speed, and uses what else is known.
+        reference: The same point in good condition: a recording, a folder, or a list of either.
+            The hints hold for it too.
         gears: The teeth of the gear on the measured shaft, and of its mate.
         hints: What is known about the recording and its machine; see `Hints`.
 
     Returns:
-        What `vibdx diagnose --json` prints: "file", "verdict", "confidence", "reason",
-        "velocity_mm_s", "zone", "problems" and the evidence. With a model, "disagreement" is the
-        verdict without it, if that does not go with the label.
+        What `vibdx diagnose --json` prints: "verdict", "confidence", "urgency", "action",
+        "findings", "not_checked", "velocity_mm_s", "zone" and the evidence. With a model,
+        "disagreement" is the verdict without it, if that does not go with the label.
     """
     source = _inputs.source(recording, hints, gears=gears)
     if model is not None and not isinstance(model, Model):
         model = Model.load(model)
-    answer: dict[str, Any] = json.loads(_native.diagnose(source, model._native if model else None))
+    good = _inputs.references(reference, hints, gears)
+    text = _native.diagnose(source, good, model._native if model else None)
+    answer: dict[str, Any] = json.loads(text)
     return answer
 
 

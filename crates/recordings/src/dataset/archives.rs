@@ -5,8 +5,8 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
-use rayon::prelude::*;
 use digest_io::IoWrapper;
+use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 
 use crate::binary::reader_at;

@@ -1,6 +1,8 @@
 //! A table that lists recordings.
 
 use std::collections::HashMap;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use measurement::{Time, Unit};
@@ -36,6 +38,9 @@ const MANIFEST: Sheet<11> = Sheet {
     remedy: "give a folder with a subfolder for each label, or a CSV manifest with the columns \
         `path,label`",
 };
+/// A manifest is told from a recording by this many bytes, and this many rows below its header.
+const OPENING: u64 = 4096;
+const ROWS_TRIED: usize = 8;
 const LABEL: usize = 1;
 const UNIT: usize = 9;
 const TIME: usize = 10;
@@ -47,6 +52,30 @@ fn is_slip(name: &str, column: &str) -> bool {
         || column == "rate" && Fact::new(name, 1.0, "").and_then(Fact::rate).is_some()
         || name == format!("{column}khz");
     is_near && !is_among(name, "date rated rms batch patch each teach order level")
+}
+
+/// Whether a file's opening has a column of paths, and below it the name of a file that exists.
+pub(super) fn is_manifest(path: &Path) -> bool {
+    let mut opening = Vec::new();
+    let is_read = path.is_file()
+        && File::open(path).and_then(|file| file.take(OPENING).read_to_end(&mut opening)).is_ok();
+    // So that UTF-16 reads as text too.
+    opening.retain(|&byte| byte != 0);
+    let text = String::from_utf8_lossy(&opening);
+    let cells = |line: &str| {
+        Vec::from_iter(
+            line.split([',', ';', '\t']).map(|cell| cell.trim().trim_matches('"').to_owned()),
+        )
+    };
+    let (name, aliases) = MANIFEST.columns[0];
+    let is_path = |cell: &String| squeezed(cell) == name || is_among(&squeezed(cell), aliases);
+    let rows = text.lines().map(cells).skip_while(|row| !row.iter().any(is_path)).skip(1);
+    let folder = path.parent().unwrap_or(Path::new(""));
+    is_read
+        && rows
+            .take(ROWS_TRIED)
+            .flatten()
+            .any(|cell| locate(folder, &cell).is_ok_and(|found| found != path))
 }
 
 pub(super) fn read(path: &Path, needs_labels: bool) -> Result<Vec<Entry>> {

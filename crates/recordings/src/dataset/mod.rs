@@ -10,8 +10,8 @@ use std::path::Path;
 pub use entry::Entry;
 pub use folder::{folders_in, natural_order, recordings_in};
 
-use crate::Result;
 pub(crate) use crate::names::extension;
+use crate::{Error, Result};
 
 /// Lists a labelled data set: a folder in natural order of label and name, a manifest in its own
 /// order. Only archives and notes are opened, so a damaged recording is listed and fails when it is read.
@@ -28,4 +28,15 @@ pub fn list_unlabelled(path: impl AsRef<Path>) -> Result<Vec<Entry>> {
         return manifest::read(path, false);
     }
     Ok(recordings_in(path)?.into_iter().map(Entry::of).collect())
+}
+
+/// The recordings that a user means by a path: a folder's, a manifest's, or the one that it is.
+pub fn named_by(path: impl AsRef<Path>) -> Result<Vec<Entry>> {
+    let path = path.as_ref();
+    if !path.is_dir() && !manifest::is_manifest(path) {
+        return Ok(vec![Entry::of(path)]);
+    }
+    let entries = list_unlabelled(path)?;
+    let none = || Error::dataset("holds no recordings", "name its subfolders").in_file(path);
+    if entries.is_empty() { Err(none()) } else { Ok(entries) }
 }

@@ -1,14 +1,15 @@
 //! The verdicts on one recording or many.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use drivetrain::{Diagnosis, Element, Verdict};
+use drivetrain::{Diagnosis, Urgency};
 use machine::Zone;
 use measurement::Measurement;
 use pipelines::{Answer, Judgement, Model};
 use recordings::Options;
 
 use super::evidence;
+use super::findings::{self, rated};
 use crate::{Cell, Figure, Page, Table, Tone};
 
 /// A report draws the evidence of this many files, and lists the verdicts of all.
@@ -58,17 +59,29 @@ fn second_opinion(answer: &Answer) -> Option<&Diagnosis> {
 /// What an answer says, for a terminal; `in_full` with the figures behind it.
 pub fn lines(answer: &Answer, in_full: bool) -> Vec<String> {
     let (verdict, confidence, reason) = conclusion(answer);
-    let mut notes = vec![reason.to_owned()];
-    notes.extend(second_opinion(answer).map(|found| {
-        format!("Without the model: {}. {}", rated(&faults(found), found.confidence), found.reason)
-    }));
+    let mut first = format!("{}: {}", answer.file, rated(&verdict, confidence));
+    let mut notes = Vec::from_iter(answer.trained().map(|_| reason.to_owned()));
+    if let Some(found) = answer.untrained() {
+        let urgency = format!("urgency: {}", findings::urgency(found.urgency));
+        match second_opinion(answer) {
+            Some(_) => notes.push(format!(
+                "Without the model: {}, {urgency}",
+                rated(&faults(found), found.confidence)
+            )),
+            None => first += &format!(", {urgency}"),
+        }
+        notes.extend(findings::lines(found));
+    }
     let mut severity = evidence::severity(answer.severity());
     if !in_full {
         severity.truncate(usize::from(answer.severity().velocity_mm_s.is_some()));
     }
     notes.extend(severity.into_iter().chain(machine(answer)));
-    notes.extend(answer.untrained().and_then(evidence::speed).filter(|_| in_full));
-    let mut lines = vec![format!("{}: {}", answer.file, rated(&verdict, confidence))];
+    if let Some(found) = answer.untrained() {
+        notes.extend(evidence::speed(found).filter(|_| in_full));
+        notes.extend(findings::coverage(found, in_full));
+    }
+    let mut lines = vec![first];
     lines.extend(notes.iter().map(|note| format!("  {note}")));
     for table in evidence::tables(answer).iter().filter(|_| in_full) {
         lines.extend([String::new()].into_iter().chain(table.lines()));
@@ -85,12 +98,13 @@ fn machine(answer: &Answer) -> Option<String> {
 }
 
 /// What the verdicts rest on besides machine files, for a page's subtitle.
-pub fn basis(options: &Options, model: Option<&Path>) -> String {
+pub fn basis(options: &Options, references: &[PathBuf], model: Option<&Path>) -> String {
     let model = model.map(|path| format!("the model {}", path.display()));
     let bearing = options.bearing.as_ref().map(|bearing| format!("the bearing {bearing}"));
     let gears =
         options.gears.map(|pair| format!("gears of {} and {} teeth", pair.teeth, pair.mate_teeth));
-    let parts: Vec<String> = [model, bearing, gears].into_iter().flatten().collect();
+    let good = references.iter().map(|path| format!("the reference {}", path.display()));
+    let parts: Vec<String> = [model, bearing, gears].into_iter().flatten().chain(good).collect();
     if parts.is_empty() { String::new() } else { format!("From {}", parts.join(", and ")) }
 }
 
@@ -118,11 +132,12 @@ pub fn page(subtitle: &str, cases: Vec<Case>, failures: &[String]) -> Page {
 }
 
 fn overview(answers: &[&Answer]) -> Table {
-    let columns = if answers.iter().any(|one| second_opinion(one).is_some()) { 6 } else { 5 };
+    let columns = if answers.iter().any(|one| second_opinion(one).is_some()) { 7 } else { 6 };
     let row = |answer: &&Answer| {
         let ((verdict, confidence, _), severity) = (conclusion(answer), answer.severity());
         let cells = [
             (&answer.file).into(),
+            answer.untrained().map_or("", |found| findings::urgency(found.urgency)).into(),
             verdict.into(),
             Cell::number(if confidence > 0.0 { confidence } else { f64::NAN }, 2),
             Cell::number(severity.velocity_mm_s.unwrap_or(f64::NAN), 2),
@@ -131,8 +146,15 @@ fn overview(answers: &[&Answer]) -> Table {
         ];
         cells.into_iter().take(columns)
     };
-    let header =
-        ["Recording", "Verdict", "Confidence", "Velocity (mm/s)", "Zone", "Without the model"];
+    let header = [
+        "Recording",
+        "Urgency",
+        "Verdict",
+        "Confidence",
+        "Velocity (mm/s)",
+        "Zone",
+        "Without the model",
+    ];
     Table::of(
         "The verdict on each recording.",
         header.into_iter().take(columns),
@@ -141,70 +163,37 @@ fn overview(answers: &[&Answer]) -> Table {
 }
 
 fn add_case(page: &mut Page, answer: &Answer, figures: Vec<Figure>) {
-    let zone = answer.severity().zone.filter(|&zone| zone >= Zone::C);
     let mut severity = evidence::severity(answer.severity()).join(" ");
-    if let Some(zone) = zone {
-        let tone = if zone == Zone::D { Tone::Bad } else { Tone::Warning };
-        page.verdict(tone, &format!("Vibration is in zone {zone}"), &std::mem::take(&mut severity));
-    }
-    let mut opening = "";
     if let Some(verdict) = answer.trained() {
         // Only the user knows which labels are bad news.
         let headline = format!("The model says: {}", rated(&verdict.verdict, verdict.confidence));
         let tone = if verdict.disagreement.is_some() { Tone::Warning } else { Tone::Neutral };
         page.verdict(tone, &headline, &verdict.reason);
-        opening = "Without the model: ";
     }
-    if let Some(diagnosis) = answer.untrained() {
-        let tone = match diagnosis.verdict {
-            Verdict::NoFaultFound if zone.is_none() => Tone::Good,
-            Verdict::NoFaultFound | Verdict::Unknown => Tone::Neutral,
-            _ => Tone::Bad,
-        };
-        page.verdict(tone, &(opening.to_owned() + &headline(diagnosis)), &diagnosis.reason);
+    match (answer.untrained(), answer.severity().zone) {
+        (Some(found), _) => {
+            let opening = if answer.trained().is_some() { "Without the model: " } else { "" };
+            findings::add(page, found, opening);
+        }
+        (None, Some(zone @ (Zone::C | Zone::D))) => {
+            let tone = findings::tone(Urgency::of_zone(zone));
+            page.verdict(
+                tone,
+                &format!("Vibration is in zone {zone}"),
+                &std::mem::take(&mut severity),
+            );
+        }
+        _ => {}
     }
     let notes = [Some(severity), machine(answer), answer.untrained().and_then(evidence::speed)];
     page.paragraph(Vec::from_iter(notes.into_iter().flatten()).join(" ").trim());
+    answer.untrained().map(|found| page.list(findings::coverage(found, true)));
     figures.into_iter().fold(&mut *page, Page::figure);
     evidence::tables(answer).into_iter().fold(page, Page::table);
-}
-
-fn headline(diagnosis: &Diagnosis) -> String {
-    let in_words = |verdict: &Verdict| match verdict {
-        Verdict::Bearing(Element::Outer) => "Outer-race fault",
-        Verdict::Bearing(Element::Inner) => "Inner-race fault",
-        Verdict::Bearing(Element::Ball) => "Ball or roller fault",
-        Verdict::Bearing(Element::Cage) => "Cage fault",
-        Verdict::BearingDamage => "Damaged bearing",
-        Verdict::Gear => "Faulty gear",
-        Verdict::MateGear => "Faulty mating gear",
-        Verdict::Unbalance => "Unbalance",
-        Verdict::Misalignment => "Misalignment",
-        Verdict::Looseness => "Looseness",
-        Verdict::Rotor => "High vibration at running speed",
-        Verdict::Belt => "Worn or slack belt",
-        Verdict::Blade => "High vibration at blade pass",
-        Verdict::Electrical => "Electrical fault in the motor",
-        Verdict::Vibration => "High vibration",
-        Verdict::NoFaultFound => "No fault found",
-        Verdict::Unknown => "Unknown",
-    };
-    let also =
-        diagnosis.also.iter().map(|fault| format!(", also {}", in_words(fault).to_lowercase()));
-    rated(in_words(&diagnosis.verdict), diagnosis.confidence) + &also.collect::<String>()
 }
 
 /// The verdict with any further faults.
 fn faults(diagnosis: &Diagnosis) -> String {
     let also = diagnosis.also.iter().map(|fault| format!(", also {fault}"));
     [diagnosis.verdict.to_string()].into_iter().chain(also).collect()
-}
-
-/// `unknown` has no confidence to show.
-fn rated(verdict: &str, confidence: f64) -> String {
-    if confidence > 0.0 {
-        format!("{verdict} (confidence {confidence:.2})")
-    } else {
-        verdict.into()
-    }
 }

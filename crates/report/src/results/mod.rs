@@ -5,6 +5,7 @@ pub mod decomposition;
 pub mod diagnosis;
 pub mod evaluation;
 mod evidence;
+mod findings;
 pub mod inspection;
 pub mod machines;
 pub mod monitoring;

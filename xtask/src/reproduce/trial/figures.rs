@@ -22,7 +22,7 @@ pub struct Count {
 
 impl Count {
     /// The runs that are a `hit`, `among` some.
-    pub fn new(runs: &[Run], among: impl Fn(&Run) -> bool, hit: impl Fn(&Run) -> bool) -> Self {
+    pub fn new<R>(runs: &[R], among: impl Fn(&R) -> bool, hit: impl Fn(&R) -> bool) -> Self {
         let counted = || runs.iter().filter(|run| among(run));
         Self { hits: counted().filter(|run| hit(run)).count(), of: counted().count() }
     }
@@ -55,12 +55,12 @@ impl Target {
     }
 }
 
-pub struct Figure {
+pub struct Figure<R = Run> {
     /// Its name in `results.json`.
     pub metric: &'static str,
     pub title: &'static str,
     pub target: Option<Target>,
-    pub count: fn(&[Run]) -> Count,
+    pub count: fn(&[R]) -> Count,
 }
 
 pub const FIGURES: [Figure; 12] = [
@@ -176,7 +176,8 @@ pub fn calibration(runs: &[Run]) -> impl Iterator<Item = ([f64; 2], Count)> {
 }
 
 fn named(runs: &[Run], group: Clear) -> Count {
-    Count::new(runs, |run| run.is_clean() && run.clear == Some(group), is_right)
+    let names_element = |run: &Run| is_right(run) && matches!(run.verdict, Verdict::Bearing(_));
+    Count::new(runs, |run| run.is_clean() && run.clear == Some(group), names_element)
 }
 
 fn is_right(run: &Run) -> bool {
@@ -205,7 +206,7 @@ fn can_be_lost(run: &Run) -> bool {
 }
 
 fn blames_a_bearing(run: &Run) -> bool {
-    run.also.iter().chain([&run.verdict]).any(|named| matches!(named, Verdict::Bearing(_)))
+    run.also.iter().chain([&run.verdict]).any(|named| named.is_of_a_bearing())
 }
 
 #[cfg(test)]

@@ -6,6 +6,8 @@ mod rigs;
 mod run;
 mod threshold;
 mod truth;
+mod whole;
+mod whole_figures;
 
 use anyhow::Result;
 use drivetrain::Settings;
@@ -17,6 +19,8 @@ pub use rigs::{RIGS, Subject};
 pub use run::Run;
 pub use threshold::{GRID, WRONG_COST};
 pub use truth::Outcome;
+pub use whole::WholeRun;
+pub use whole_figures::WHOLE_FIGURES;
 
 use crate::progress::progress;
 
@@ -27,6 +31,8 @@ pub struct Trial {
     pub shipped: Vec<Run>,
     /// The same runs, each at the `min_depth` that the other rigs chose.
     pub left_out: Vec<Run>,
+    /// The runs on the whole machine.
+    pub whole: Vec<WholeRun>,
 }
 
 impl Trial {
@@ -40,7 +46,14 @@ impl Trial {
             }
             depth => Run::all(subject, depth),
         })?;
-        Ok(Self { shipped, left_out })
+        let simulated = whole::simulated()?;
+        let whole =
+            [subjects, &simulated].map(|all| each(all, |subject| WholeRun::all(subject, all)));
+        Ok(Self {
+            shipped,
+            left_out,
+            whole: whole.into_iter().collect::<Result<Vec<_>>>()?.concat(),
+        })
     }
 
     pub fn data_sets(&self) -> impl Iterator<Item = &'static str> + Clone {
@@ -50,10 +63,10 @@ impl Trial {
 }
 
 /// The runs of all subjects, in their order.
-fn each(
+fn each<R: Clone + Send>(
     subjects: &[Subject],
-    runs: impl Fn(&Subject) -> Result<Vec<Run>> + Sync,
-) -> Result<Vec<Run>> {
+    runs: impl Fn(&Subject) -> Result<Vec<R>> + Sync,
+) -> Result<Vec<R>> {
     let bar = progress(NAME, subjects.len());
     let runs = subjects.par_iter().with_max_len(1).map(&runs).inspect(|_| bar.inc(1));
     Ok(runs.collect::<Result<Vec<_>>>()?.concat())
@@ -80,6 +93,12 @@ mod tests {
             let target = if is_missed { Some(Target::AtLeast(0.78)) } else { figure.target };
             if target.is_some_and(|target| !target.is_met_by(count)) {
                 unmet.push(format!("{} ({setting}): {count}", figure.title));
+            }
+        }
+        for figure in &WHOLE_FIGURES {
+            let count = (figure.count)(&trial.whole);
+            if figure.target.is_some_and(|target| !target.is_met_by(count)) {
+                unmet.push(format!("{}: {count}", figure.title));
             }
         }
         assert!(unmet.is_empty(), "{unmet:#?}");

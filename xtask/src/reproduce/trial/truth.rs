@@ -3,13 +3,15 @@
 use anyhow::{Result, bail};
 use drivetrain::{Element, Verdict};
 
-/// The faults of bearings and gears that a label names.
+/// The faults that a label names.
 #[derive(Clone, Debug, Default)]
 pub struct Truth {
     elements: Vec<Element>,
     /// A bearing is faulty, and the label does not say where.
     any_element: bool,
     gear: bool,
+    /// What shakes the whole machine. `Rotor` stands for a fault of a shaft that no verdict names.
+    forces: Vec<Verdict>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,24 +38,46 @@ impl Truth {
                 "ball" => truth.elements.push(Element::Ball),
                 "bearing" => truth.any_element = true,
                 "gear" => truth.gear = true,
-                // No verdict names a fault of a shaft, so such a machine counts as healthy.
-                "normal" | "unbalance" | "misalignment" | "bent-shaft" | "keyway" => {}
+                "unbalance" => truth.forces.push(Verdict::Unbalance),
+                "misalignment" => truth.forces.push(Verdict::Misalignment),
+                "looseness" => truth.forces.push(Verdict::Looseness),
+                "belt" => truth.forces.push(Verdict::Belt),
+                "blade" => truth.forces.push(Verdict::Blade),
+                "electrical" => truth.forces.push(Verdict::Electrical),
+                "bent-shaft" | "keyway" => truth.forces.push(Verdict::Rotor),
+                "normal" => {}
                 _ => bail!("the label `{label}` names the unknown condition `{condition}`"),
             }
         }
         Ok(truth)
     }
 
+    /// Whether its bearings and gears are.
     pub fn is_healthy(&self) -> bool {
-        self.elements.is_empty() && !self.any_element && !self.gear
+        !self.has_bad_bearing() && !self.gear
     }
 
-    fn bears_out(&self, verdict: Verdict) -> bool {
+    pub fn is_flawless(&self) -> bool {
+        self.is_healthy() && self.forces.is_empty()
+    }
+
+    pub fn has_bad_bearing(&self) -> bool {
+        self.any_element || !self.elements.is_empty()
+    }
+
+    pub fn has(&self, force: Verdict) -> bool {
+        self.forces.contains(&force)
+    }
+
+    pub fn bears_out(&self, verdict: Verdict) -> bool {
         match verdict {
             Verdict::Bearing(element) => self.any_element || self.elements.contains(&element),
+            Verdict::BearingDamage => self.has_bad_bearing(),
             Verdict::Gear | Verdict::MateGear => self.gear,
+            // These say only what was measured, which any fault may have raised.
+            Verdict::Rotor | Verdict::Vibration => !self.is_flawless(),
             Verdict::NoFaultFound => self.is_healthy(),
-            _ => false,
+            named => self.has(named),
         }
     }
 
@@ -101,6 +125,10 @@ mod tests {
             ("normal", Verdict::Unknown, None, Abstained),
             ("normal", Verdict::Gear, None, WrongVerdict),
             ("unbalance", Verdict::NoFaultFound, None, Right),
+            ("unbalance", Verdict::Rotor, None, Right),
+            ("unbalance", Verdict::Misalignment, None, WrongVerdict),
+            ("normal", Verdict::Vibration, None, WrongVerdict),
+            ("ball", Verdict::BearingDamage, None, Right),
             ("outer", outer, None, Right),
             ("outer", outer, Some(inner), WrongAlso),
             ("outer", inner, Some(outer), WrongVerdict),

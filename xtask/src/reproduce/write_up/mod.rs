@@ -151,7 +151,10 @@ pub fn headlines(Findings { outcomes, lives, .. }: &Findings, trial: Option<&Tri
             text.push('\n');
         }
     }
-    let targets = trial.into_iter().flat_map(|trial| trial::target_table(trial).lines());
+    let targets = trial
+        .into_iter()
+        .flat_map(|trial| [trial::target_table(trial), trial::whole_table(trial)])
+        .flat_map(|table| table.lines());
     let lines = lives::finding(lives).into_iter().chain(targets).chain(trial.map(trial::finding));
     lines.fold(text, |text, line| text + &line + "\n")
 }

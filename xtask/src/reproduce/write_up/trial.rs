@@ -6,15 +6,15 @@ use super::document::Document;
 use super::wording::{listed, percent};
 use crate::reproduce::trial::{
     Count, FIGURES, Figure, GRID, KINDS, NAME, Outcome, Run, SURE, SURE_FIGURES, Target, Trial,
-    WRONG_COST, calibration,
+    WHOLE_FIGURES, WRONG_COST, calibration,
 };
 
 const PROTOCOL: [&str; 3] = [
     "Every labelled recording is diagnosed whole, from its nominal speed and its bearings and gears. \
      A run is right if it names only faults that are there, or no-fault-found for a healthy machine. \
      It has abstained if it says unknown, and missed if it says no-fault-found for a faulty one. It is \
-     wrong if its verdict, or a further fault under also, is not there. A machine whose only fault is \
-     of a shaft, such as unbalance, counts as healthy.",
+     wrong if its verdict, or a further fault under also, is not there. These runs have no unit and no \
+     reference, so a machine whose only fault is of a shaft, such as unbalance, counts as healthy.",
     "The recordings are real and the disturbances are simulated. Only healthy recordings and clear \
      faults are disturbed, each by every kind, in variants that the recordings take in turn. A \
      healthy recording is first cut to its first 2 s. Clear \
@@ -23,6 +23,12 @@ const PROTOCOL: [&str; 3] = [
     "Only min_depth is chosen without the rig. The diagnosis itself was developed with all of these \
      recordings and disturbances in view.",
 ];
+
+const WHOLE_PROTOCOL: &str = "For the whole machine, each recording is diagnosed with its unit where \
+    that is published, with vbl as a rigid machine of group 2; then against the first other recording of \
+    that machine with no fault at the same speed and load, if there is one; and then with its bearings \
+    left out. Rotor and vibration count as right for a machine with any fault. These rules too were \
+    developed with all of the recordings in view.";
 
 /// What the runs are split into for counting.
 type Condition = (&'static str, fn(&Run) -> bool);
@@ -84,6 +90,9 @@ pub fn write(document: &mut Document, trial: &Trial) {
     document.table("trial-rigs-left-out", table);
     document.table("trial-calibration", calibration_table(trial));
     document.file("trial-runs.csv", run_table(trial).csv());
+    document.page.paragraph(WHOLE_PROTOCOL);
+    document.table("trial-whole", whole_table(trial));
+    document.file("trial-whole-runs.csv", whole_run_table(trial).csv());
 }
 
 fn with_share(count: Count) -> String {
@@ -96,21 +105,53 @@ pub fn target_table(trial: &Trial) -> Table {
          at a confidence of {SURE} or more."
     );
     let row = |figure: &Figure| {
-        let target = match figure.target {
-            None => "–".into(),
-            Some(Target::AtMost(0.0)) => "none".into(),
-            Some(Target::AtLeast(1.0)) => "all".into(),
-            Some(Target::AtMost(share)) => format!("at most {}", percent(share)),
-            Some(Target::AtLeast(share)) => format!("at least {}", percent(share)),
-        };
-        let [shipped, left_out] = settings(trial).map(|(_, runs)| {
-            let count = (figure.count)(runs);
-            let is_short = count.of > 0 && figure.target.is_some_and(|t| !t.is_met_by(count));
-            with_share(count) + if is_short { ", not met" } else { "" }
-        });
-        [figure.title.into(), target, shipped, left_out].map(Cell::from)
+        let [shipped, left_out] = settings(trial).map(|(_, runs)| reached(figure, runs));
+        [figure.title.into(), target(figure), shipped, left_out].map(Cell::from)
     };
     Table::of(&caption, ["Figure", "Target"].into_iter().chain(SETTINGS), figures().map(row))
+}
+
+pub fn whole_table(trial: &Trial) -> Table {
+    let row = |figure: &Figure<_>| {
+        [figure.title.into(), target(figure), reached(figure, &trial.whole)].map(Cell::from)
+    };
+    Table::of(
+        "The diagnosis of the whole machine.",
+        ["Figure", "Target", "Result"],
+        WHOLE_FIGURES.iter().map(row),
+    )
+}
+
+fn target<R>(figure: &Figure<R>) -> String {
+    match figure.target {
+        None => "–".into(),
+        Some(Target::AtMost(0.0)) => "none".into(),
+        Some(Target::AtLeast(1.0)) => "all".into(),
+        Some(Target::AtMost(share)) => format!("at most {}", percent(share)),
+        Some(Target::AtLeast(share)) => format!("at least {}", percent(share)),
+    }
+}
+
+fn reached<R>(figure: &Figure<R>, runs: &[R]) -> String {
+    let count = (figure.count)(runs);
+    let is_short = count.of > 0 && figure.target.is_some_and(|target| !target.is_met_by(count));
+    with_share(count) + if is_short { ", not met" } else { "" }
+}
+
+fn whole_run_table(trial: &Trial) -> Table {
+    let rows = trial.whole.iter().map(|run| {
+        let faults = Vec::from_iter(run.faults.iter().map(|fault| fault.name())).join(" ");
+        let urgency = run.urgency.map(|urgency| urgency.to_string()).unwrap_or_default();
+        [
+            run.recording.clone(),
+            format!("{:?}", run.way),
+            faults,
+            urgency,
+            run.is_wrong().to_string(),
+        ]
+        .map(Cell::from)
+    });
+    Table::of("", ["recording", "way", "findings", "urgency", "wrong"], rows)
 }
 
 fn outcome_table(
@@ -210,6 +251,11 @@ pub fn metrics(trial: &Trial) -> Vec<(&'static str, String, Count)> {
             }
         }
     }
+    rows.extend(
+        WHOLE_FIGURES
+            .iter()
+            .map(|figure| ("untrained", figure.metric.into(), (figure.count)(&trial.whole))),
+    );
     rows.retain(|(.., count)| count.of > 0);
     rows
 }

@@ -86,7 +86,7 @@ fn conclude<'a>(
     if let Some((reading, band)) = best {
         return (vec![words::on_better_reading(reading, context)], band);
     }
-    if let Some((order, depth, band)) = carried(cases, trains, context).filter(|_| !is_named) {
+    if !is_named && let Some((order, depth, band)) = carried(cases, trains, context) {
         return (vec![words::on_carried(order, depth, band, context)], band);
     }
     let unexplained = others()
@@ -118,7 +118,6 @@ fn carried<'a>(
         .map(|case| (case.comb, case.depth, case.band))
         .chain(twice.map(|t| (t.comb, t.depth, t.band)));
     let is_damage = |&(comb, depth, band): &(Comb, f64, &Band)| {
-        print!("<{:.2} {depth:.2} {:.1}> ", comb.order, band.impulsiveness);
         depth >= context.settings.min_depth && band.is_impulsive() && !context.is_usual(comb, depth)
     };
     each.find(is_damage)

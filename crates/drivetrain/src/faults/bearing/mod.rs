@@ -37,7 +37,11 @@ pub(super) fn examine(survey: &Survey) -> Result<Vec<Conclusion>, Error> {
         let bearing = told[0].bearing.clone();
         told = damage::examine(survey).map_or(told, |fault| vec![Conclusion { bearing, ..fault }]);
     }
-    Ok(Conclusion::or_undescribed(told, "rolling bearings"))
+    told.extend(
+        (!has_rolling_bearings)
+            .then(|| Conclusion::not_checked("it has only sleeve bearings, which make no impacts")),
+    );
+    Ok(told)
 }
 
 /// Lowest for the channel that gives the verdict: one whose impacts call for another speed, or else
