@@ -20,6 +20,7 @@
 mod analytic;
 mod calculus;
 mod condition;
+mod decimate;
 pub mod envelope;
 mod error;
 pub mod fft;
@@ -32,6 +33,7 @@ pub mod stats;
 pub use analytic::{analytic_signal, envelope, hilbert_transform};
 pub use calculus::{band_rms, derivative};
 pub use condition::{Condition, condition};
+pub use decimate::decimate;
 pub use error::{Error, MAX_RATIO, check_finite};
 pub use hilbert_spectrum::{HilbertSpectrum, Instantaneous, hilbert_spectrum, instantaneous};
 pub use order::ShaftAngle;
