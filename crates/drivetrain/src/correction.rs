@@ -9,13 +9,12 @@ use dsp::{Complex64, stats};
 use machine::{GearPair, Orders};
 
 use crate::comb::SLIP;
+use crate::speed::estimate::{Estimate, LINE};
 
 /// What a true speed may be, over a mistyped one: a motor with other poles, or a drive turned down.
 pub(crate) const SPEEDS: RangeInclusive<f64> = 0.55..=3.5;
 /// Another speed is offered if it has this many times the evidence of the stated one.
 const BETTER: f64 = 1.5;
-/// A peak this many times its floor is a line: noise gets there once in 20,000 values.
-const LINE: f64 = 10.0;
 /// Without a second harmonic to bear it out, the line must be this strong.
 const LONE_LINE: f64 = 100.0;
 /// Looseness raises about ten harmonics; higher ones are seldom the shaft's.
@@ -86,7 +85,7 @@ impl Correction {
             Some(places.fold(start, |series, (spectrum, k)| series.extended(spectrum, k)))
         };
         let is_sure = |series: &Series| match series.harmonics.count_ones() {
-            count if (series.order - near).abs() > tolerance => count >= 3,
+            count if (series.speed.order - near).abs() > tolerance => count >= 3,
             1 => series.evidence >= LONE_LINE.ln(),
             _ => true,
         };
@@ -95,8 +94,8 @@ impl Correction {
             .filter(is_sure)
             .max_by(|a, b| a.evidence.total_cmp(&b.evidence))
             .map_or(Self { order: near, ..Self::stated(tolerance) }, |series| Self {
-                order: series.order,
-                error: series.error,
+                order: series.speed.order,
+                error: series.speed.error,
                 measured: true,
                 evidence: series.evidence,
                 harmonics: series.harmonics,
@@ -134,8 +133,7 @@ impl Correction {
 /// Lines at multiples of one speed.
 #[derive(Clone, Copy)]
 struct Series {
-    order: f64,
-    error: f64,
+    speed: Estimate,
     /// A bit for each harmonic.
     harmonics: u32,
     /// The logarithms of the lines' ratios to the floor, the higher harmonics counting less.
@@ -146,20 +144,14 @@ impl Series {
     /// The one line that a speed within `reach` of `order` puts at a harmonic.
     fn start(spectrum: &OrderSpectrum, harmonic: u32, order: f64, reach: f64) -> Option<Self> {
         let k = f64::from(harmonic);
-        let (peak, ratio) = spectrum.peak(k * order, k * reach)?;
-        // Three standard errors of a peak's position, and the pull of its neighbours.
-        let error = spectrum.step * (4.0 / ratio.sqrt() + 0.15) / k;
-        let fits = ratio >= LINE && (peak / k - order).abs() <= reach.hypot(error);
-        let evidence = ratio.ln() / k;
-        fits.then_some(Self { order: peak / k, error, harmonics: 1 << harmonic, evidence })
+        let (speed, ratio) = Estimate { order, error: reach }.line(spectrum, k)?;
+        Some(Self { speed, harmonics: 1 << harmonic, evidence: ratio.ln() / k })
     }
 
     fn extended(self, spectrum: &OrderSpectrum, harmonic: u32) -> Self {
-        Self::start(spectrum, harmonic, self.order, self.error).map_or(self, |line| {
-            let gain = (self.error / self.error.hypot(line.error)).powi(2);
+        Self::start(spectrum, harmonic, self.speed.order, self.speed.error).map_or(self, |line| {
             Self {
-                order: self.order + gain * (line.order - self.order),
-                error: line.error * gain.sqrt(),
+                speed: self.speed.merged(line.speed),
                 harmonics: self.harmonics | line.harmonics,
                 evidence: self.evidence + line.evidence,
             }

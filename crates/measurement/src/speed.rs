@@ -13,6 +13,8 @@ const LEAST_PULSES: usize = 8;
 const LEAST_PULSE_HEIGHT: f64 = 0.25;
 /// The error allowed for in the scale of an analogue speed output.
 const SPEED_CHANNEL_ERROR: f64 = 0.01;
+/// The same for a speed that is read from the vibration's lines.
+const FOLLOWED_ERROR: f64 = 0.005;
 /// A speed is steady if it keeps within this share, as an induction motor's does under one load.
 const STEADY: f64 = 0.01;
 
@@ -21,7 +23,7 @@ const STEADY: f64 = 0.01;
 pub enum Speed {
     /// A steady speed in rpm, as someone states it: perhaps a few percent off.
     Stated(f64),
-    /// The shaft's angle at every instant, from a tachometer or a speed channel.
+    /// The shaft's angle at every instant, from a tachometer, a speed channel or the vibration.
     Tracked(Track),
 }
 
@@ -31,6 +33,8 @@ pub struct Track {
     angle: Arc<ShaftAngle>,
     /// Angles a second.
     rate: f64,
+    /// Seconds into the measurement of the first.
+    start: f64,
     /// How far its scale may be off, as a share.
     error: f64,
     /// The mean while the shaft runs.
@@ -55,12 +59,12 @@ pub struct ByAngle<'a> {
 impl Speed {
     /// From a tachometer's pulses.
     pub fn from_pulses(pulses: &[f64], rate: f64, per_revolution: u32) -> Result<Self, Error> {
-        Ok(Self::tracked(ShaftAngle::from_pulses(pulses, per_revolution)?, rate, 0.0))
+        Ok(Self::tracked(ShaftAngle::from_pulses(pulses, per_revolution)?, rate, 0.0, 0.0))
     }
 
     /// From a channel with the speed in rpm.
     pub fn from_rpm(rpm: &[f64], rate: f64) -> Result<Self, Error> {
-        Ok(Self::tracked(ShaftAngle::from_rpm(rpm, rate)?, rate, SPEED_CHANNEL_ERROR))
+        Ok(Self::tracked(ShaftAngle::from_rpm(rpm, rate)?, rate, 0.0, SPEED_CHANNEL_ERROR))
     }
 
     /// From pulses, if their number in a revolution is given or the channel looks like one pulse in
@@ -78,9 +82,15 @@ impl Speed {
         Ok(Self::from_rpm(samples, rate)?.geared(if in_hz { 60.0 } else { 1.0 }))
     }
 
-    fn tracked(angle: ShaftAngle, rate: f64, error: f64) -> Self {
+    /// From an angle that was followed in the vibration, `rate` times a second from `start` seconds
+    /// into the measurement.
+    pub fn followed(angle: ShaftAngle, rate: f64, start: f64) -> Self {
+        Self::tracked(angle, rate, start, FOLLOWED_ERROR)
+    }
+
+    fn tracked(angle: ShaftAngle, rate: f64, start: f64, error: f64) -> Self {
         let rpm = angle.running().map_or(0.0, |(running, _)| 60.0 * rate * pace(&angle, &running));
-        Self::Tracked(Track { angle: angle.into(), rate, error, rpm })
+        Self::Tracked(Track { angle: angle.into(), rate, start, error, rpm })
     }
 
     /// The speed of a shaft that turns `ratio` times as fast.
@@ -88,9 +98,9 @@ impl Speed {
         match self {
             _ if ratio == 1.0 => self,
             Self::Stated(rpm) => Self::Stated(rpm * ratio),
-            Self::Tracked(Track { angle, rpm, rate, error }) => {
-                let angle = Arc::unwrap_or_clone(angle).geared(ratio).into();
-                Self::Tracked(Track { angle, rpm: rpm * ratio, rate, error })
+            Self::Tracked(track) => {
+                let angle = Arc::unwrap_or_clone(track.angle).geared(ratio).into();
+                Self::Tracked(Track { angle, rpm: track.rpm * ratio, ..track })
             }
         }
     }
@@ -115,6 +125,7 @@ impl Speed {
             Self::Stated(rpm) => return Ok(ByAngle::steady(signal, rate, *rpm)),
             Self::Tracked(track) => track,
         };
+        let start = start - track.start;
         let is_whole = track.rate == rate && track.angle.revolutions().len() == signal.len();
         let angle = match is_whole && start == 0.0 {
             true => Cow::Borrowed(&*track.angle),

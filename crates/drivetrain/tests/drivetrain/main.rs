@@ -9,5 +9,6 @@ mod references;
 mod rig;
 mod rivals;
 mod shaking;
+mod speeds;
 mod trains;
 mod unknown_bearings;

@@ -6,7 +6,7 @@ use drivetrain::{Element, Measurement, Settings, Verdict, diagnose};
 
 const IMS: &str = "elements=16,diameter=0.331,pitch=2.815,angle=15.17";
 
-fn path(name: &str) -> PathBuf {
+pub fn path(name: &str) -> PathBuf {
     PathBuf::from(std::env::var_os("VIBDX_DATA").expect("VIBDX_DATA is set")).join(name)
 }
 
