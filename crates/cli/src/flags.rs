@@ -1,5 +1,6 @@
 //! Flags that several commands share.
 
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -18,6 +19,15 @@ pub fn positive(text: &str) -> Result<f64, &'static str> {
         _ if text.contains(',') => Err("write it without a comma, as in 12000 or 0.5"),
         _ => Err("it must be a number above 0, without a unit"),
     }
+}
+
+/// Parses a speed, which is a range with equal ends, or two with a dash between them.
+fn speeds(text: &str) -> Result<RangeInclusive<f64>, &'static str> {
+    let (low, high) = match (positive(text), text.split_once(['-', '–'])) {
+        (Err(_), Some((low, high))) => (positive(low)?, positive(high)?),
+        (one, _) => (one?, one?),
+    };
+    if low > high { Err("put the lower speed first, as in 1500-3300") } else { Ok(low..=high) }
 }
 
 /// Parses a whole number above 0.
@@ -98,9 +108,9 @@ impl Description {
 pub struct Machine {
     #[command(flatten)]
     description: Description,
-    /// The shaft speed; a few percent off will do
-    #[arg(long, value_parser = positive, allow_negative_numbers = true)]
-    rpm: Option<f64>,
+    /// The shaft speed; a few percent off will do. A range, as in 1500-3300, is searched
+    #[arg(long, value_parser = speeds, allow_negative_numbers = true)]
+    rpm: Option<RangeInclusive<f64>>,
     /// The channel with a tachometer's pulses or the speed, for a speed that varies
     #[arg(long, value_name = "CHANNEL")]
     tach: Option<String>,
@@ -131,12 +141,14 @@ impl Machine {
     /// them, so that a wrong one counts as wrong usage.
     pub fn intake(&self, source: &Source, gears: Option<GearPair>, first: &Path) -> Result<Intake> {
         let Options { channel, rate, .. } = source.options();
+        let rpm_range = self.rpm.clone().filter(|rpm| rpm.start() < rpm.end());
         let intake = Intake::new(Options {
             channel,
             rate,
             unit: self.unit,
             sensitivity: self.sensitivity,
-            rpm: self.rpm,
+            rpm: self.rpm.as_ref().filter(|_| rpm_range.is_none()).map(|rpm| *rpm.start()),
+            rpm_range,
             tach: self.tach.clone(),
             pulses_per_revolution: self.pulses_per_turn,
             bearing: self.bearing.clone().or(self.orders.clone()),

@@ -58,6 +58,15 @@ def test_a_tachometer_gives_the_speed():
     assert (answer["verdict"], answer["rpm"]) == ("outer", pytest.approx(RPM, rel=1e-3))
 
 
+def test_a_range_of_speeds_is_searched():
+    turns = RPM / 60 * np.arange(RATE) / RATE
+    shaft = sum(np.sin(2 * np.pi * k * turns) / k for k in range(1, 5))
+    answer = vibdx.diagnose(X + shaft, rate=RATE, rpm=(0.7 * RPM, 1.6 * RPM), orders=ORDERS)
+    assert (answer["verdict"], answer["rpm"]) == ("outer", pytest.approx(RPM, rel=2e-3))
+    with pytest.raises(ValueError, match="lower first"):
+        vibdx.diagnose(X, rate=RATE, rpm=(3300, 1500))
+
+
 def test_gears_are_examined():
     mesh = np.sin(2 * np.pi * 23 * RPM / 60 * np.arange(RATE) / RATE) + bearing("normal", 0)
     answer = vibdx.diagnose(mesh, rate=RATE, rpm=RPM, gears=(23, 41))

@@ -49,6 +49,18 @@ fn a_run_up_is_followed_by_its_tachometer() {
 }
 
 #[test]
+fn a_range_of_speeds_is_searched() {
+    let desk = Desk::new();
+    desk.write("a.csv", export(&Rig { rpm: 2345.0, ..rig(Some(Element::Outer)) }, 24_000, 1));
+    desk.write("machine.toml", "rpm = 900");
+    let ran = desk.run("diagnose a.csv --rpm 1500-3300 --bearing 6205 --json");
+    assert_eq!(ran.each("verdict"), ["outer"]);
+    assert!((ran.each("rpm")[0].as_f64().unwrap() - 2345.0).abs() < 2.0);
+    desk.exits(2, "diagnose a.csv --rpm 3300-1500").says(&["lower speed first"]);
+    desk.exits(2, "diagnose a.csv --rpm 1500-").says(&["--rpm"]);
+}
+
+#[test]
 fn a_broken_tooth_is_found_from_the_tooth_counts() {
     let gears = Some(GearPair { teeth: 23, mate_teeth: 41 });
     let (desk, rig) =

@@ -2,7 +2,7 @@
 
 import numbers
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias, TypedDict
 
@@ -28,7 +28,8 @@ class Hints(TypedDict, total=False):
         rate: The sample rate in Hz. It is never guessed.
         unit: The unit of a recording that states none, such as "g" or "mm/s".
         sensitivity: What turns volts into vibration, such as "100 mV/g".
-        rpm: The shaft speed.
+        rpm: The shaft speed, or the lowest and the highest that it may be, such as
+            ``(1500, 3300)``. `diagnose` searches that range, unless the file states a speed.
         bearing: A catalogue name, or a geometry such as
             ``{"elements": 9, "diameter": 7.94, "pitch": 39.04}``.
         orders: Its orders instead, such as ``{"bpfo": 3.585, "bpfi": 5.415}``.
@@ -42,7 +43,7 @@ class Hints(TypedDict, total=False):
     rate: float | None
     unit: str | None
     sensitivity: str | None
-    rpm: float | None
+    rpm: float | tuple[float, float] | None
     bearing: str | int | Mapping[str, float] | None
     orders: str | Mapping[str, float] | None
     tach: ArrayLike | None
@@ -56,6 +57,7 @@ class Stated:
     unit: str | None
     sensitivity: str | None
     rpm: float | None
+    rpm_range: tuple[float, float] | None
     tach: str | None
     pulses_per_turn: int | None
     bearing: str | None
@@ -97,13 +99,14 @@ def stated(hints: Hints, gears: Gears | None = None) -> Stated:
     if unknown := sorted(hints.keys() - Hints.__optional_keys__):
         known = ", ".join(Hints.__annotations__)
         raise TypeError(f"unexpected argument {unknown[0]!r}; a recording takes {known}")
-    tach = hints.get("tach")
+    tach, rpm = hints.get("tach"), hints.get("rpm")
     return Stated(
         channel=_convert.choice(hints.get("channel")),
         rate=_positive("rate", hints.get("rate")),
         unit=hints.get("unit"),
         sensitivity=hints.get("sensitivity"),
-        rpm=_positive("rpm", hints.get("rpm")),
+        rpm=None if isinstance(rpm, tuple | list) else _positive("rpm", rpm),
+        rpm_range=_speeds(rpm) if isinstance(rpm, tuple | list) else None,
         tach=str(tach) if isinstance(tach, str | numbers.Integral) else None,
         pulses_per_turn=_optional_count("pulses_per_turn", hints.get("pulses_per_turn")),
         bearing=_orders(hints),
@@ -185,6 +188,12 @@ def _positive(name: str, value: float | None) -> float | None:
     if value is not None and not 0 < value < float("inf"):
         raise ValueError(f"`{name}` must be above 0 and finite, not {value}")
     return value
+
+
+def _speeds(rpm: Sequence[float]) -> tuple[float, float]:
+    if len(rpm) != 2 or not 0 < rpm[0] <= rpm[1] < float("inf"):
+        raise ValueError(f"`rpm` must be a speed, or two above 0 with the lower first, not {rpm}")
+    return rpm[0], rpm[1]
 
 
 def _optional_count(name: str, value: int | None) -> int | None:

@@ -1,5 +1,6 @@
 //! What a user says about recordings.
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use machine::GearPair;
@@ -21,6 +22,9 @@ pub struct Options {
     pub sensitivity: Option<Sensitivity>,
     /// The speed of the first shaft. It overrides the file's.
     pub rpm: Option<f64>,
+    /// The speeds between which the first shaft runs, in place of the machine file's. A speed that a
+    /// recording states goes before it.
+    pub rpm_range: Option<RangeInclusive<f64>>,
     /// The channel of a tachometer's pulses, or of the speed.
     pub tach: Option<String>,
     /// The tachometer's pulses in one revolution.

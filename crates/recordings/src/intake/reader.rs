@@ -92,6 +92,9 @@ impl Intake {
         if let Some(pair) = options.gears {
             machine = Arc::unwrap_or_clone(machine).with_gears(pair).into();
         }
+        if let Some(range) = &options.rpm_range {
+            Arc::make_mut(&mut machine).rpm = Some(range.clone());
+        }
         Ok(machine)
     }
 
