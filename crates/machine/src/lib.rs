@@ -30,6 +30,7 @@ mod file;
 mod forcing;
 mod machine;
 mod severity;
+mod stage;
 mod transmission;
 
 pub use bearing::{Element, Geometry, Orders, RollingBearing};
@@ -40,4 +41,5 @@ pub use file::MachineFile;
 pub use forcing::Forcing;
 pub use machine::{Acknowledgement, Bearing, Drive, Machine, Motor, Sensor, Shaft, Tachometer};
 pub use severity::{Group, Limits, Support, Zone, velocity_band};
+pub use stage::{Gear, Stage};
 pub use transmission::{Belt, GearPair, Member, Planetary, Transmission};

@@ -190,10 +190,10 @@ impl Machine {
         })
     }
 
-    /// Whether it has a rolling bearing or a pair of gears.
+    /// Whether it has a rolling bearing or gears.
     pub fn has_bearings_or_gears(&self) -> bool {
         let mut bearings = self.shafts.iter().flat_map(Shaft::rolling_bearings);
-        bearings.next().is_some() || self.gear_pairs().next().is_some()
+        bearings.next().is_some() || !self.stages().is_empty()
     }
 
     /// The speed of its first shaft, if it has just one.
@@ -232,7 +232,13 @@ impl Machine {
             check_range("a shaft's speed over the first shaft's", shaft.order, 1e-6..=1e6)?;
             shaft.rolling_bearings().try_for_each(|(_, orders)| orders.validate())?;
         }
-        self.gear_pairs().try_for_each(|(.., pair)| pair.validate())
+        self.shafts.iter().flat_map(|shaft| shaft.drive).try_for_each(|drive| {
+            match drive.transmission {
+                Transmission::Gears(pair) => pair.validate(),
+                Transmission::Planetary(stage) => stage.validate(),
+                Transmission::Coupling | Transmission::Belt(_) => Ok(()),
+            }
+        })
     }
 
     /// The shaft, the one that drives it, and so on. It never ends if they drive in a circle.

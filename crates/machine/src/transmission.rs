@@ -179,7 +179,8 @@ impl Planetary {
         f64::from(self.sun) * (self.speed(Member::Sun) - self.speed(Member::Carrier)).abs()
     }
 
-    pub(crate) fn validate(&self) -> Result<(), Error> {
+    /// Checks the tooth counts and the members.
+    pub fn validate(&self) -> Result<(), Error> {
         [self.sun, self.planet, self.ring].into_iter().try_for_each(check_teeth)?;
         check_range("the number of planets", self.planets.unwrap_or(1).into(), 1.0..=20.0)?;
         if self.input == self.fixed {

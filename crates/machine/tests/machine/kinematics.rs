@@ -98,3 +98,18 @@ fn zones_follow_the_group_the_support_and_the_speed() {
         [2.0, 10.0, 10.0]
     );
 }
+
+#[test]
+fn each_gear_of_a_stage_has_its_shaft_and_its_order() {
+    let stages = machine(include_str!("../../../../docs/machines/wind-turbine.toml")).stages();
+    let gears = stages[0].gears.iter();
+    let found: Vec<_> =
+        gears.map(|g| (g.kind, g.shaft, g.mates, (100.0 * g.order).round())).collect();
+    assert_eq!(found, [("sun", 1, 3, 471.0), ("planet", 0, 1, 254.0), ("ring", 1, 3, 100.0)]);
+    assert_eq!(stages.iter().map(|stage| stage.train).collect::<Vec<_>>(), [0, 0, 0]);
+
+    let belted =
+        "[[shaft]]\n[[shaft]]\nbelt = { driving = 1, driven = 2 }\n[[shaft]]\ngears = [20, 60]";
+    let [stage] = &machine(belted).stages()[..] else { panic!("there is one stage") };
+    assert_eq!((stage.train, stage.mesh, stage.slowest().teeth), (1, 10.0, 60));
+}
