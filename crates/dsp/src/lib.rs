@@ -29,6 +29,7 @@ mod order;
 mod resample;
 mod spectrum;
 pub mod stats;
+mod synchronous;
 
 pub use analytic::{analytic_signal, envelope, hilbert_transform};
 pub use calculus::{band_rms, derivative};
@@ -40,3 +41,4 @@ pub use order::ShaftAngle;
 pub use resample::{TRANSPARENT_FRACTION, low_pass, resample};
 pub use rustfft::num_complex::Complex64;
 pub use spectrum::{Spectrum, amplitude_spectrum, hann, welch};
+pub use synchronous::synchronous_harmonics;
