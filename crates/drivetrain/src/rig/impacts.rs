@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use machine::Element;
+use machine::{Element, Member, Planetary};
 use rand::RngExt;
 
 use super::numbers::{Random, gaussian};
@@ -37,7 +37,8 @@ struct Source {
 }
 
 impl Source {
-    fn of(fault: Fault, rig: &Rig) -> Result<Self, Error> {
+    /// `None` for a fault that makes no impacts.
+    fn of(fault: Fault, rig: &Rig) -> Result<Option<Self>, Error> {
         let gears = rig.gears.ok_or(Error::Missing("the gears of a gear fault"));
         let order =
             |element| rig.orders.of(element).ok_or(Error::Missing("the order of a faulty element"));
@@ -50,7 +51,15 @@ impl Source {
             scatter: 0.1,
             path,
         };
-        Ok(match fault {
+        // Impacts are heard best while the planet that makes them passes the sensor.
+        let planetary = |of: fn(&Planetary) -> (u32, u32), severity: f64| {
+            let stage = rig.planetary.ok_or(Error::Missing("the stage of a planetary fault"))?;
+            let (teeth, contacts) = of(&stage);
+            let order = f64::from(contacts) * stage.mesh_order() / f64::from(teeth);
+            let load_zone = stage.speed(Member::Carrier).abs();
+            Ok::<_, Error>(Self { load_zone, ..locked(order, 2.5 * severity, 0.25) })
+        };
+        Ok(Some(match fault {
             Fault::Bearing(element, severity) => {
                 let race = Self { slip: rig.slip, ..locked(order(element)?, severity, 0.5) };
                 match element {
@@ -66,13 +75,24 @@ impl Source {
                     Element::Cage => Self { scatter: 0.25, path: 0.25, ..race },
                 }
             }
-            Fault::Shaking(..) => locked(1.0, 0.0, 0.0),
+            Fault::Shaking(..) => return Ok(None),
             Fault::GearWear(severity) => {
                 Self { scatter: 0.6, ..locked(f64::from(gears?.teeth), 0.15 * severity, 1.0) }
             }
             Fault::BrokenTooth(severity) => gears.map(|_| locked(1.0, 2.5 * severity, 0.25))?,
             Fault::BrokenMateTooth(severity) => locked(gears?.mate_order(), 2.5 * severity, 0.25),
-        })
+            Fault::EccentricGear(_) | Fault::EccentricMate(_) => return gears.map(|_| None),
+            Fault::BrokenSunTooth(severity) => {
+                planetary(|stage| (stage.sun, stage.planets.unwrap_or(1)), severity)?
+            }
+            Fault::BrokenPlanetTooth(severity) => {
+                Self { alternate: 0.7, ..planetary(|stage| (stage.planet, 2), severity)? }
+            }
+            Fault::BrokenRingTooth(severity) => Self {
+                load_zone: 0.0,
+                ..planetary(|stage| (stage.ring, stage.planets.unwrap_or(1)), severity)?
+            },
+        }))
     }
 
     fn add_impacts(
@@ -111,7 +131,9 @@ pub(super) fn add(
 ) -> Result<(), Error> {
     let mut impacts = Vec::new();
     for &fault in &rig.faults {
-        Source::of(fault, rig)?.add_impacts(revolutions, rig.force(), random, &mut impacts);
+        if let Some(source) = Source::of(fault, rig)? {
+            source.add_impacts(revolutions, rig.force(), random, &mut impacts);
+        }
     }
     let last = rig.resonances.len().saturating_sub(1) as f64;
     for (index, mode) in rig.resonances.iter().enumerate() {

@@ -1,4 +1,4 @@
-//! A simulated machine: a shaft in a rolling bearing, with an optional gear pair.
+//! A simulated machine: a shaft in a rolling bearing, with an optional gear pair or planetary stage.
 //!
 //! Defects make impacts, which ring the structure's resonances. Around them are shaft harmonics, gear
 //! mesh, electrical hum and noise. Amplitudes are in g.

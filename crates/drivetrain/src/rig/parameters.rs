@@ -1,6 +1,8 @@
 //! What the rig is made of, how it runs and what is wrong with it.
 
-use machine::{Drive, Element, GearPair, Machine, Orders, Shaft, Transmission, check_range};
+use machine::{
+    Belt, Drive, Element, GearPair, Machine, Orders, Planetary, Shaft, Transmission, check_range,
+};
 
 /// A defect and its severity: 0 is healthy, 0.3 incipient, 1 plain to see and 3 near failure.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -11,10 +13,20 @@ pub enum Fault {
     Shaking(Force, f64),
     /// Wear of all teeth, which strengthens the higher mesh harmonics and roughens the contact.
     GearWear(f64),
-    /// A broken tooth on the shaft's own gear.
+    /// A broken tooth on the shaft's own gear, or at a low severity a chipped one.
     BrokenTooth(f64),
     /// A broken tooth on the mating gear.
     BrokenMateTooth(f64),
+    /// The shaft's own gear runs out, and so modulates the mesh once a revolution.
+    EccentricGear(f64),
+    /// The mating gear runs out.
+    EccentricMate(f64),
+    /// A broken tooth on the sun of the planetary stage.
+    BrokenSunTooth(f64),
+    /// A broken tooth on one of its planets.
+    BrokenPlanetTooth(f64),
+    /// A broken tooth on its ring.
+    BrokenRingTooth(f64),
 }
 
 /// What shakes a machine at low frequency, with its textbook pattern.
@@ -58,10 +70,12 @@ pub struct Rig {
     pub orders: Orders,
     /// The gears, if any.
     pub gears: Option<GearPair>,
+    /// A planetary stage that the shaft drives, if any.
+    pub planetary: Option<Planetary>,
     /// What is wrong.
     pub faults: Vec<Fault>,
     /// The belt that the shaft drives, if any.
-    pub belt: Option<machine::Belt>,
+    pub belt: Option<Belt>,
     /// The blades on the shaft, if any.
     pub blades: Option<u32>,
     /// The modes that impacts excite.
@@ -92,6 +106,7 @@ impl Default for Rig {
             load: 1.0,
             orders: "6205".parse().expect("the catalogue has it"),
             gears: None,
+            planetary: None,
             faults: Vec::new(),
             resonances: [(1300.0, 0.05), (2700.0, 0.04), (4300.0, 0.03)]
                 .map(|(frequency, damping)| Resonance { frequency, damping })
@@ -114,7 +129,12 @@ impl Rig {
     pub fn machine(&self) -> Machine {
         let mut machine = self.gears.into_iter().fold(self.orders.into(), Machine::with_gears);
         machine.shafts[0].blades = self.blades;
-        machine.shafts.extend(self.belt.map(Transmission::Belt).map(|transmission| {
+        let driven = self
+            .belt
+            .map(Transmission::Belt)
+            .into_iter()
+            .chain(self.planetary.map(Transmission::Planetary));
+        machine.shafts.extend(driven.map(|transmission| {
             let drive = Some(Drive { from: 0, transmission });
             Shaft { order: transmission.ratio(), drive, ..Shaft::default() }
         }));
@@ -137,12 +157,18 @@ impl Rig {
         }
         self.orders.validate()?;
         self.gears.as_ref().map_or(Ok(()), GearPair::validate)?;
+        self.planetary.as_ref().map_or(Ok(()), Planetary::validate)?;
         self.faults.iter().try_for_each(|fault| {
             let (Fault::Bearing(_, severity)
             | Fault::Shaking(_, severity)
             | Fault::GearWear(severity)
             | Fault::BrokenTooth(severity)
-            | Fault::BrokenMateTooth(severity)) = *fault;
+            | Fault::BrokenMateTooth(severity)
+            | Fault::EccentricGear(severity)
+            | Fault::EccentricMate(severity)
+            | Fault::BrokenSunTooth(severity)
+            | Fault::BrokenPlanetTooth(severity)
+            | Fault::BrokenRingTooth(severity)) = *fault;
             check_range("a fault's severity", severity, 0.0..=100.0).map(drop)
         })
     }

@@ -2,6 +2,8 @@
 
 use std::f64::consts::TAU;
 
+use machine::Member;
+
 use super::numbers::fraction;
 use super::parameters::{Fault, Rig};
 
@@ -10,6 +12,8 @@ const SHAFT_HARMONICS: [f64; 8] = [1.0, 0.6, 0.4, 0.25, 0.3, 0.12, 0.1, 0.06];
 const MESH_HARMONICS: [f64; 4] = [1.0, 0.35, 0.15, 0.05];
 /// Depth to which each gear's run-out modulates the mesh.
 const RUN_OUT: f64 = 0.06;
+/// What an eccentric gear of severity 1 adds to that.
+const ECCENTRIC: f64 = 0.5;
 /// The order of the motor's slot tone.
 const ROTOR_SLOTS: f64 = 44.0;
 
@@ -48,19 +52,39 @@ pub(super) fn add(rig: &Rig, revolutions: &[f64], vibration: &mut [f64]) {
         *sample += rig.shaft_level * shaft.at(revolution);
     }
 
-    if let Some(gears) = rig.gears {
-        let mut amplitudes = MESH_HARMONICS;
-        for fault in &rig.faults {
-            if let Fault::GearWear(severity) = fault {
+    let (mut amplitudes, mut eccentric) = (MESH_HARMONICS, [0.0; 2]);
+    for fault in &rig.faults {
+        match fault {
+            Fault::GearWear(severity) => {
                 amplitudes[1..].iter_mut().for_each(|amplitude| *amplitude += 0.6 * severity);
             }
+            Fault::EccentricGear(severity) => eccentric[0] += ECCENTRIC * severity,
+            Fault::EccentricMate(severity) => eccentric[1] += ECCENTRIC * severity,
+            _ => {}
         }
+    }
+    let level = rig.mesh_level * rig.force();
+    if let Some(gears) = rig.gears {
         let (teeth, mate) = (f64::from(gears.teeth), gears.mate_order());
         let mesh = recorded(teeth, &amplitudes);
-        let level = rig.mesh_level * rig.force();
         for (sample, &revolution) in vibration.iter_mut().zip(revolutions) {
-            let run_out = 1.0 + RUN_OUT * (sine.at(revolution) + sine.at(revolution * mate));
-            *sample += level * run_out * mesh.at(revolution * teeth);
+            let (own, mate) = (sine.at(revolution), sine.at(revolution * mate));
+            let run_out = 1.0 + RUN_OUT * (own + mate) + eccentric[0] * own + eccentric[1] * mate;
+            // Teeth that part carry no load.
+            *sample += level * run_out.max(0.0) * mesh.at(revolution * teeth);
+        }
+    }
+
+    if let Some(stage) = rig.planetary {
+        let (order, carrier) = (stage.mesh_order(), stage.speed(Member::Carrier).abs());
+        let (mesh, planets) = (recorded(order, &amplitudes), stage.planets.unwrap_or(1));
+        // Each planet meshes in its own phase, and is heard as it passes the sensor.
+        for place in (0..planets).map(|planet| f64::from(planet) / f64::from(planets)) {
+            for (sample, &revolution) in vibration.iter_mut().zip(revolutions) {
+                let nearness = (0.5 + 0.5 * sine.at(revolution * carrier + place)).powi(3);
+                let phase = revolution * order + place * f64::from(stage.ring);
+                *sample += level * nearness * mesh.at(phase);
+            }
         }
     }
 
