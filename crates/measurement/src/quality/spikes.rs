@@ -23,6 +23,11 @@ const LEAST_GLITCHES: usize = 4;
 const SHOWN_EDGES: f64 = 0.4;
 /// It takes this share where most jolts are others.
 const SHOWN_AMONG_IMPACTS: f64 = 0.85;
+/// Jolts within this factor of each other are of a size.
+const LIKE_SIZE: f64 = 1.5;
+/// Among others of its size, a glitch must show this often. A drive's switching spikes keep to a clock
+/// too, and on one rig up to 11 in a row met some long period.
+const LEAST_AMONG_LIKE: usize = 24;
 /// A glitch may spoil this many samples on either side of the one that misfits most.
 const SPREAD: usize = 3;
 /// No logger has smaller buffers, and a glitch spoils fewer samples.
@@ -123,8 +128,19 @@ impl Glitch {
         // Among many impacts, some fall at any period by chance.
         let least = if 2 * count >= jolts.len() { SHOWN_EDGES } else { SHOWN_AMONG_IMPACTS };
         let is_shown = count as f64 >= least * len as f64 / period as f64;
-        (fullest.len() >= LEAST_GLITCHES && is_shown && 2 * fullest.len() >= count)
-            .then_some(Self { period, first: start..start + to - from + 1, shown: count })
+        let glitch = Self { period, first: start..start + to - from + 1, shown: count };
+        let is_locked = fullest.len() >= LEAST_GLITCHES && 2 * fullest.len() >= count;
+        (is_locked && is_shown && glitch.stands_apart(jolts)).then_some(glitch)
+    }
+
+    /// Whether it is more than a few of many like jolts, which fit some long period or other.
+    fn stands_apart(&self, jolts: &[Jolt]) -> bool {
+        let phase = |jolt: &Jolt| (jolt.at + self.period - self.first.start) % self.period;
+        let own = jolts.iter().filter(|jolt| phase(jolt) < self.first.len());
+        let size = stats::median(&Vec::from_iter(own.map(|jolt| jolt.size)));
+        let like = size / LIKE_SIZE..size * LIKE_SIZE;
+        let like = jolts.iter().filter(|jolt| like.contains(&jolt.size)).count();
+        2 * self.shown >= like || self.shown >= LEAST_AMONG_LIKE
     }
 
     /// The signal's mean power at this offset from each jolt's first sample.

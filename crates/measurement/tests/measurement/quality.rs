@@ -96,6 +96,19 @@ fn a_glitch_at_each_buffers_edge_is_found_and_smoothed() {
 }
 
 #[test]
+fn a_few_of_a_drives_many_spikes_are_no_glitch() {
+    let (mut signal, mut random) = (healthy(7), Xoshiro256PlusPlus::seed_from_u64(7));
+    let size = 20.0 * stats::sd(&signal);
+    for (at, block) in signal.chunks_mut(100).enumerate() {
+        match at % 90 {
+            5 => block[50] += 1.2 * size,
+            _ => block[random.random_range(20..80)] += size,
+        }
+    }
+    assert_eq!(Checked::new(&signal).problems, []);
+}
+
+#[test]
 fn only_the_longest_live_stretch_is_kept() {
     let original = healthy(3);
     for (gap, gain, kept) in [
