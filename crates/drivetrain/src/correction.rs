@@ -1,12 +1,9 @@
-//! The true speed of a shaft, read from its harmonics or from its gear mesh.
+//! The true speed of a shaft, read from its harmonics.
 
-use std::f64::consts::{PI, TAU};
 use std::ops::RangeInclusive;
 
 use dsp::envelope::{Envelopes, OrderSpectrum};
-use dsp::fft::{self, FftDirection, quick_len};
-use dsp::{Complex64, stats};
-use machine::{GearPair, Orders};
+use machine::Orders;
 
 use crate::comb::SLIP;
 use crate::speed::estimate::{Estimate, LINE};
@@ -19,12 +16,8 @@ const BETTER: f64 = 1.5;
 const LONE_LINE: f64 = 100.0;
 /// Looseness raises about ten harmonics; higher ones are seldom the shaft's.
 const HARMONICS: u32 = 12;
-/// A mesh tone can be followed if it has this many times the power of the noise around it.
-const MESH_CLEARANCE: f64 = 4.0;
-/// How far a shaft wanders from its mean speed while its mesh is followed, as a share.
-const MESH_WANDER: f64 = 0.003;
-/// Revolutions of the slower gear over which a mesh is followed at most.
-const MOST_REVOLUTIONS: f64 = 400.0;
+/// How far a steady shaft wanders from its mean speed, as a share.
+pub(crate) const WANDER: f64 = 0.003;
 
 /// The shaft's speed over the stated speed.
 #[derive(Debug, Clone, Copy)]
@@ -114,12 +107,12 @@ impl Correction {
         let is_multiple = |order: f64, base: f64, within: f64| {
             (order / (order / base).round().max(1.0) / base - 1.0).abs() < within
         };
-        let is_hum = |order: f64| hum.iter().any(|&hum| is_multiple(order, hum, MESH_WANDER));
+        let is_hum = |order: f64| hum.iter().any(|&hum| is_multiple(order, hum, WANDER));
         // Of a shaft's lines, 1× moves the machine furthest.
         let displacement = |order: f64| direct.depth(order, 0.0) / (order * order);
         let lines = direct.lines(SPEEDS.start() / 2.0..=*SPEEDS.end(), LINE).into_iter();
         let near = lines.max_by(|&a, &b| displacement(a).total_cmp(&displacement(b)))?;
-        let other = Self::find(envelopes, &[], near, MESH_WANDER);
+        let other = Self::find(envelopes, &[], near, WANDER);
         let is_rival = SPEEDS.contains(&near)
             && other.harmonics.count_ones() >= 3
             && other.evidence > BETTER * self.evidence
@@ -157,53 +150,4 @@ impl Series {
             }
         })
     }
-}
-
-/// As much of a signal as a mesh is followed over.
-pub(crate) fn mesh_stretch(signal: &[f64], per_revolution: f64, pair: GearPair) -> &[f64] {
-    let most = MOST_REVOLUTIONS * per_revolution / pair.mate_order().min(1.0);
-    &signal[..signal.len().min(most as usize)]
-}
-
-/// The shaft's speed over the stated one at each sample, from the phase of the clearest mesh tone.
-pub(crate) fn mesh_speeds(
-    signal: &[f64],
-    per_revolution: f64,
-    pair: GearPair,
-    shaft: Correction,
-) -> Option<Vec<f64>> {
-    let mut padded = stats::standardised(signal);
-    let len = quick_len(signal.len() + signal.len() / 8);
-    padded.resize(len, 0.0);
-    let bins = fft::forward(padded);
-    let per_order = len as f64 / per_revolution;
-    // Narrow enough to leave out the sidebands of both gears.
-    let reach = (0.8 * pair.mate_order().min(1.0) * per_order) as usize;
-    let tone = |harmonic: u32| {
-        let order = f64::from(harmonic * pair.teeth);
-        let bin = |speed: f64| (order * speed * per_order).round() as usize;
-        let error = shaft.error + MESH_WANDER;
-        let power = |&bin: &usize| bins.get(bin).map_or(0.0, Complex64::norm_sqr);
-        let centre = (bin(shaft.order - error)..=bin(shaft.order + error))
-            .max_by(|a, b| power(a).total_cmp(&power(b)))?;
-        let band = bins.get(centre.checked_sub(reach)?..=centre + reach)?;
-        let powers: Vec<f64> = band.iter().map(Complex64::norm_sqr).collect();
-        let clearance = stats::ratio(stats::mean(&powers), stats::median(&powers));
-        (clearance > MESH_CLEARANCE).then_some((power(&centre), order, centre, band))
-    };
-    let (_, order, centre, band) = (1..=3).filter_map(tone).max_by(|a, b| a.0.total_cmp(&b.0))?;
-
-    let steps = quick_len(8 * band.len());
-    let mut slow = vec![Complex64::ZERO; steps];
-    for (i, bin) in band.iter().enumerate() {
-        let taper = (PI * (i as f64 + 0.5) / band.len() as f64).sin().powi(2);
-        slow[(steps + i - reach) % steps] = bin * taper;
-    }
-    fft::plan_complex(steps, FftDirection::Inverse).process(&mut slow);
-    let speed = |step: usize| {
-        let advance = (slow[(step + 1) % steps] * slow[step].conj()).arg();
-        (centre as f64 + advance / TAU * steps as f64) / per_order / order
-    };
-    let speeds: Vec<f64> = (0..steps).map(speed).collect();
-    Some((0..signal.len()).map(|i| speeds[i * steps / len]).collect())
 }

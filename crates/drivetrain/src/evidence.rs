@@ -1,6 +1,7 @@
 //! What a verdict rests on. Orders are multiples of the rate of the part's own shaft.
 
 use machine::Element;
+use measurement::Unit;
 use serde::Serialize;
 
 /// The evidence on a bearing.
@@ -88,34 +89,52 @@ pub struct Line {
     pub prominence_db: f64,
 }
 
-/// The evidence on a pair of gears.
+/// The evidence on a pair of gears, or on a planetary stage.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct MeshEvidence {
     /// The gear mesh frequency in Hz.
     pub hz: f64,
     /// Amplitudes of up to four mesh harmonics, in the signal's unit. Wear raises the higher ones.
     pub harmonics: Vec<f64>,
-    /// The driving gear, then its mate.
-    pub gears: [GearEvidence; 2],
+    /// The median amplitude of the orders around each of them.
+    pub floors: Vec<f64>,
+    /// The mean envelope of the band around the mesh, in the signal's unit.
+    pub level: f64,
+    /// The depth to which all causes together modulate that envelope.
+    pub fluctuation: f64,
+    /// The signal's unit.
+    #[serde(skip)]
+    pub unit: Option<Unit>,
+    /// The driving gear and its mate, or the sun, a planet and the ring.
+    pub gears: Vec<GearEvidence>,
 }
 
 /// The evidence on one gear, from the average of the signal over its revolutions.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct GearEvidence {
+    /// `gear`, `sun`, `planet` or `ring`.
+    pub kind: &'static str,
     /// Its tooth count.
     pub teeth: u32,
+    /// Its shaft, by its name in the machine's description.
+    pub shaft: Option<String>,
+    /// The depth to which it modulates the mesh once a revolution, as a share of the mesh's level.
+    pub modulation: f64,
     /// The amplitude of its first three pairs of sidebands over that of the mesh harmonics.
     pub sideband_ratio: f64,
     /// The synchronous average over one revolution, in the signal's unit.
     #[serde(skip)]
     pub average: Vec<f64>,
-    /// The average without the mesh, its nearest sidebands, the low shaft harmonics and lone tones.
+    /// The average without the mesh, its nearest sidebands, the low shaft harmonics, lone tones and
+    /// the orders that other gears share.
     #[serde(skip)]
     pub residual: Vec<f64>,
     /// The kurtosis of the residual (FM4): about 3 for a healthy gear.
     pub kurtosis: f64,
-    /// The largest peak that recurs in the residual, in standard deviations of its background.
+    /// The largest peak that recurs in the residual, in the signal's unit.
+    pub peak: f64,
+    /// That peak in standard deviations of its background.
     pub impact: f64,
-    /// The `impact` above which a tooth is suspect. From twice this, it counts as damaged.
+    /// The `impact` above which a tooth is suspect.
     pub threshold: f64,
 }

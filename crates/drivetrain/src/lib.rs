@@ -26,6 +26,7 @@ mod examination;
 mod faults;
 mod features;
 mod finding;
+mod meshing;
 mod profile;
 pub mod rig;
 mod settings;

@@ -2,11 +2,11 @@
 //! true speed of each shaft.
 
 use dsp::envelope::{Band, Envelopes, filter_bank};
-use dsp::stats;
-use machine::{GearPair, Machine, Orders, Transmission};
+use machine::{Machine, Orders, Stage, Transmission};
 use measurement::{ByAngle, Channel};
 
-use crate::correction::{Correction, mesh_speeds, mesh_stretch};
+use crate::correction::Correction;
+use crate::meshing::Meshing;
 use crate::settings::Settings;
 
 /// With fewer revolutions, neighbouring orders blur into each other and leave no floor between them.
@@ -61,6 +61,17 @@ impl<'a> Subject<'a> {
         let view =
             |at| ShaftView::new(by_angle, machine, at, tolerance, unknown_bearing == Some(at));
         let mut shafts: Vec<_> = (0..machine.shafts.len()).map(view).collect();
+        for stage in machine.stages() {
+            let in_step = if creeps { &shafts[stage.train..=stage.train] } else { &shafts[..] };
+            let is_open = in_step.iter().all(|shaft| !shaft.correction.measured);
+            if is_open && shafts[0].gear_shortfall(&stage).is_none() {
+                let stated = Correction::stated(tolerance);
+                if let Some(speed) = Meshing::speed(by_angle, &stage, stated) {
+                    shafts[stage.train].correction = Correction::exact(speed);
+                    shafts[stage.driving].correction = Correction::exact(speed);
+                }
+            }
+        }
         if !creeps {
             // Gears and couplings hold the shafts to one error of the stated speed.
             let measured = shafts.iter().map(|shaft| shaft.correction).filter(|c| c.measured);
@@ -114,13 +125,9 @@ impl<'a> ShaftView<'a> {
         let unknown = Some(USUAL_BPFI)
             .filter(|&o| has_unknown_bearing && view.bearing_shortfall(o).is_none());
         let highest = bearings.iter().map(Orders::highest).chain(unknown).reduce(f64::max);
-        let pairs =
-            machine.gear_pairs().filter(|&(driving, ..)| driving == at).map(|(.., pair)| pair);
-        let pairs: Vec<GearPair> =
-            pairs.filter(|&pair| view.gear_shortfall(pair).is_none()).collect();
         let is_belted = matches!(shaft.drive.map(|d| d.transmission), Some(Transmission::Belt(_)));
         let has_own_speed = (at == 0 || is_belted) && view.shortfall("", 1.0, 2.0).is_none();
-        if highest.is_none() && pairs.is_empty() && !has_own_speed {
+        if highest.is_none() && !has_own_speed {
             return view;
         }
 
@@ -131,13 +138,6 @@ impl<'a> ShaftView<'a> {
         if !view.correction.measured {
             let found = Correction::find(&envelopes, &bearings, 1.0, tolerance);
             view.correction = if found.has_odd_harmonic() { found } else { correction };
-        }
-        let by_mesh = |&pair: &GearPair| {
-            let stretch = mesh_stretch(samples, per_revolution, pair);
-            mesh_speeds(stretch, per_revolution, pair, correction)
-        };
-        if let Some(speeds) = pairs.iter().filter(|_| !view.correction.measured).find_map(by_mesh) {
-            view.correction = Correction::exact(stats::mean(&speeds));
         }
         Self { envelopes: Some(envelopes), ..view }
     }
@@ -157,10 +157,9 @@ impl<'a> ShaftView<'a> {
         self.shortfall("a bearing", 1.0, BEARING_BANDWIDTH * highest)
     }
 
-    /// The same for a pair of gears that this shaft drives.
-    pub fn gear_shortfall(&self, pair: GearPair) -> Option<String> {
-        let fastest = MESH_BANDWIDTH * f64::from(pair.teeth);
-        self.shortfall("the gears", pair.mate_order().min(1.0), fastest)
+    /// The same for a stage of gears, if this is the first shaft.
+    pub fn gear_shortfall(&self, stage: &Stage) -> Option<String> {
+        self.shortfall("the gears", stage.slowest().order, MESH_BANDWIDTH * stage.mesh)
     }
 
     fn shortfall(&self, part: &str, slowest: f64, fastest: f64) -> Option<String> {

@@ -6,7 +6,7 @@ pub(crate) mod meshes;
 
 use crate::error::Error;
 use crate::evidence::MeshEvidence;
-use crate::subject::{ShaftView, Subject};
+use crate::subject::Subject;
 use impacts::Impacts;
 use levels::Levels;
 
@@ -26,27 +26,18 @@ pub(crate) struct ChannelProfile {
     /// The true revolutions a second of each shaft.
     pub shafts_hz: Vec<f64>,
     pub levels: Levels,
-    /// One for each of the machine's gear pairs, if it could be followed.
+    /// One for each of the machine's stages of gears, if it could be followed.
     pub meshes: Vec<Option<MeshEvidence>>,
     pub impacts: Impacts,
 }
 
 impl ChannelProfile {
     pub fn new(subject: &Subject) -> Result<Self, Error> {
-        let mesh = |(driving, _, pair)| {
-            let view: &ShaftView = &subject.shafts[driving];
-            match view.gear_shortfall(pair) {
-                Some(_) => Ok(None),
-                None => {
-                    meshes::mesh_evidence(&view.by_angle, pair, view.correction, subject.settings)
-                }
-            }
-        };
         Ok(Self {
             name: subject.channel.name.clone(),
             shafts_hz: subject.shafts.iter().map(|view| view.hz()).collect(),
             levels: Levels::new(subject)?,
-            meshes: subject.machine.gear_pairs().map(mesh).collect::<Result<_, _>>()?,
+            meshes: meshes::measure(subject)?,
             impacts: Impacts::new(subject),
         })
     }

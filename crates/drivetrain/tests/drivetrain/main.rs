@@ -5,6 +5,7 @@ mod features;
 mod gears;
 mod machines;
 mod real;
+mod real_gears;
 mod references;
 mod rig;
 mod rivals;

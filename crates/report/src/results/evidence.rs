@@ -33,10 +33,12 @@ pub fn tables(answer: &Answer) -> Vec<Table> {
         tables.push(Table::of(caption, header.split(','), rows));
     }
     if let Some(mesh) = &diagnosis.gears {
-        let header = ["Gear", "Teeth", "Impact", "Threshold", "Kurtosis (FM4)", "Sideband ratio"];
-        let rows = ["gear", "mate-gear"].into_iter().zip(&mesh.gears).map(gear_row);
-        let caption =
-            "The evidence on each gear. An impact of twice the threshold is a damaged tooth.";
+        let header =
+            "Gear,Teeth,Shaft,Impact,Threshold,Kurtosis (FM4),Sideband ratio,Modulation (%)";
+        let rows = mesh.gears.iter().map(gear_row);
+        let caption = "The evidence on each gear. A damaged tooth has an impact far above the \
+            threshold or the reference's, and an eccentric gear modulates the mesh more than it did.";
+        let header = header.split(',');
         tables.push(Table::of(caption, header, rows));
     }
     tables
@@ -65,14 +67,16 @@ fn element_row(evidence: &ElementEvidence, rpm: f64) -> [Cell; 9] {
     ]
 }
 
-fn gear_row((name, gear): (&str, &GearEvidence)) -> [Cell; 6] {
+fn gear_row(gear: &GearEvidence) -> [Cell; 8] {
     [
-        name.into(),
+        gear.kind.into(),
         Cell::count(gear.teeth as usize),
+        gear.shaft.as_deref().unwrap_or_default().into(),
         Cell::number(gear.impact, 1),
         Cell::number(gear.threshold, 1),
         Cell::number(gear.kurtosis, 2),
         Cell::number(gear.sideband_ratio, 2),
+        Cell::percent(gear.modulation),
     ]
 }
 
@@ -158,10 +162,11 @@ fn gears(mesh: &MeshEvidence, axes: Axes) -> Figure {
         let plot = LinePlot::new("Angle (degrees)", &axes.amplitude())
             .series(series("average", &gear.average))
             .series(series("residual", &gear.residual));
-        (format!("The gear with {} teeth", gear.teeth), plot.svg())
+        (format!("The {} with {} teeth", gear.kind, gear.teeth), plot.svg())
     };
     let caption = "The signal averaged over the revolutions of each gear, and what remains without the \
-        mesh. A damaged tooth is a burst at one angle of the residual.";
+        mesh. A damaged tooth is a burst at one angle of the residual, or in a planetary \
+        stage at each gear that it meets.";
     Figure::grid(caption, mesh.gears.iter().map(panel))
 }
 

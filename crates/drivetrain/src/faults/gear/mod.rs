@@ -1,87 +1,80 @@
-//! Damaged teeth, from the signal's synchronous average over the revolutions of each gear.
+//! Damaged teeth, eccentric gears and wear, in pairs of gears and planetary stages.
 
-use std::rc::Rc;
+mod eccentricity;
+mod tooth;
+mod view;
+mod wear;
 
-use machine::Shaft;
+use machine::Stage;
 
 use crate::conclusion::Conclusion;
 use crate::error::Error;
-use crate::evidence::MeshEvidence;
-use crate::survey::{Examined, Survey};
-use crate::verdict::Verdict;
-
-/// Averaging leaves up to this share of one gear's impacts in the average of the other.
-const LEAK: f64 = 0.25;
-/// As with a bearing, a fault is named from twice the level at which it is suspected.
-const NAMED: f64 = 2.0;
+use crate::survey::Survey;
+use view::{Sign, View, name};
 
 pub(super) fn examine(survey: &Survey) -> Result<Vec<Conclusion>, Error> {
-    let mut conclusions = Vec::new();
-    for (at, (driving, driven, pair)) in survey.machine.gear_pairs().enumerate() {
-        let shafts = [driving, driven].map(|at| &survey.machine.shafts[at]);
-        let in_channel = |channel: &Examined| {
-            let view = &channel.subject.shafts[driving];
-            let hidden =
-                |why| Conclusion { shaft: shafts[0].name.clone(), ..Conclusion::hidden(why) };
-            let each = match (&channel.now.meshes[at], view.gear_shortfall(pair)) {
-                (Some(mesh), _) => judge(&mesh.clone().into(), shafts),
-                (_, Some(why)) => vec![hidden(why)],
-                _ => vec![hidden(format!(
-                    "there is no mesh tone near {:.0} Hz, so check the tooth counts and the speed",
-                    f64::from(pair.teeth) * view.hz()
-                ))],
-            };
-            Vec::from_iter(each.into_iter().map(|one| one.in_channel(channel.name())))
-        };
-        let each = survey.channels.iter().map(in_channel);
-        conclusions.extend(each.min_by_key(|each| each[0].rank()).unwrap_or_default());
+    let stages = survey.machine.stages();
+    let mut views = Vec::new();
+    for (at, stage) in stages.iter().enumerate() {
+        views.extend(survey.channels.iter().filter_map(|channel| View::new(channel, stage, at)));
     }
-    Ok(Conclusion::or_undescribed(conclusions, "gears"))
+    let (damaged, doubted): (Vec<_>, Vec<_>) =
+        tooth::signs(&views, &stages).into_iter().partition(|sign| sign.margin >= 1.0);
+    let mut told = Vec::new();
+    tell(&mut told, damaged, is_same_part);
+    tell(&mut told, eccentricity::signs(&views, &stages), is_harmonic_of);
+    tell(&mut told, wear::signs(&views), is_same_part);
+    tell(&mut told, doubted, is_same_part);
+
+    let quiet = stages.iter().filter(|&stage| told.iter().all(|sign| sign.stage != stage));
+    let quiet = Vec::from_iter(quiet.map(|stage| without_sign(survey, stage, &views)));
+    let all = told.into_iter().map(|sign| sign.conclusion).chain(quiet);
+    Ok(Conclusion::or_undescribed(all, "gears"))
 }
 
-/// A conclusion for each damaged gear, or one that says why none is named.
-fn judge(mesh: &Rc<MeshEvidence>, [driving, driven]: [&Shaft; 2]) -> Vec<Conclusion> {
-    let [own, mate] = &mesh.gears;
-    let of_mate = if driven.name.is_some() { Verdict::Gear } else { Verdict::MateGear };
-    let mut gears = [(Verdict::Gear, own, driving), (of_mate, mate, driven)];
-    gears.sort_by(|a, b| b.1.impact.total_cmp(&a.1.impact));
-    let margin = gears[0].1.impact / gears[0].1.threshold;
-    if margin < 1.0 {
-        let reason = format!(
-            "neither of the gears with {} and {} teeth has an impact once a revolution",
-            own.teeth, mate.teeth
-        );
-        return vec![Conclusion {
-            mesh: Some(mesh.clone()),
-            ..Conclusion::healthy(margin, reason)
-        }];
+/// Adds each sign that does not just repeat an earlier one.
+fn tell<'a>(told: &mut Vec<Sign<'a>>, signs: Vec<Sign<'a>>, repeats: fn(&Sign, &Sign) -> bool) {
+    for sign in signs {
+        if !told.iter().any(|earlier| repeats(&sign, earlier)) {
+            told.push(sign);
+        }
     }
-    if margin < NAMED {
-        let (_, gear, shaft) = gears[0];
-        let reason = format!(
-            "the gear with {} teeth has an impact once a revolution, but no stronger than some healthy \
-             meshes have, so measure again and see whether it grows",
-            gear.teeth
-        );
-        let unknown = Conclusion::unknown(reason);
-        return vec![Conclusion { shaft: shaft.name.clone(), mesh: Some(mesh.clone()), ..unknown }];
+}
+
+fn is_same_part(sign: &Sign, earlier: &Sign) -> bool {
+    match (sign.gear, earlier.gear) {
+        (Some(gear), Some(other)) => gear.keeps_time_with(other),
+        (None, None) => sign.stage == earlier.stage,
+        _ => false,
     }
-    // Where one gear makes a whole number of revolutions in each of the other's, both averages show
-    // the same tooth.
-    let geared_evenly = own.teeth.max(mate.teeth).is_multiple_of(own.teeth.min(mate.teeth));
-    let leaked = LEAK * gears[0].1.impact;
-    let damaged = gears
-        .into_iter()
-        .filter(|(_, gear, _)| gear.impact >= (NAMED * gear.threshold).max(leaked));
-    let conclusions = damaged.take(if geared_evenly { 1 } else { 2 }).map(|(verdict, gear, shaft)| {
-        let which = if own.teeth == mate.teeth { "one of the gears" } else { "the gear" };
-        let reason = format!(
-            "{which} with {} teeth has an impact once a revolution, {:.0} times the background of \
-             its synchronous average, as from a damaged tooth",
-            gear.teeth, gear.impact
-        );
-        let fault = Conclusion::fault(verdict, gear.impact / (NAMED * gear.threshold), reason);
-        Conclusion { shaft: shaft.name.clone(), mesh: Some(mesh.clone()), ..fault }
-    });
-    conclusions.collect()
+}
+
+fn is_harmonic_of(sign: &Sign, earlier: &Sign) -> bool {
+    sign.gear.zip(earlier.gear).is_some_and(|(gear, other)| gear.shared_harmonic(other) == Some(1))
+}
+
+/// What was looked for in a stage, or why nothing could be.
+fn without_sign(survey: &Survey, stage: &Stage, views: &[View]) -> Conclusion {
+    let Some(view) =
+        views.iter().filter(|view| view.stage == stage).max_by_key(|v| v.has_reference())
+    else {
+        let first = &survey.lead().subject.shafts[0];
+        let why = first.gear_shortfall(stage).unwrap_or_else(|| {
+            let hz = stage.mesh * first.hz();
+            format!(
+                "there is no mesh tone near {hz:.0} Hz, so check the tooth counts and the speed"
+            )
+        });
+        let shaft = survey.machine.shafts[stage.driving].name.clone();
+        return Conclusion { shaft, ..Conclusion::hidden(why) };
+    };
+    let gears = name(&stage.gears);
+    let reason = match view.has_reference() {
+        true => format!("the {gears} have no clear rise in impacts, run-out or wear"),
+        false => {
+            format!("the {gears} show no damaged tooth, though run-out and wear take a reference")
+        }
+    };
+    let margin = view.now.gears.iter().map(|gear| gear.impact / gear.threshold).fold(0.0, f64::max);
+    view.placed(stage.driving, Conclusion::healthy(margin / tooth::NAMED, reason))
 }
