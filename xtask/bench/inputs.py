@@ -62,6 +62,7 @@ def stream(seconds: int, path: Path) -> None:
 
 WRITERS: dict[str, Callable[[int, Path], None]] = {
     "signal.npy": lambda samples, path: np.save(path, vibration(samples)),
+    "axes.npy": lambda n, path: np.save(path, np.column_stack([vibration(n, s) for s in range(3)])),
     "clusters.npy": clusters,
     "table.csv": text,
     "plain.mat": matlab(compressed=False),

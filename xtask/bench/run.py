@@ -119,6 +119,7 @@ def scaling(bench: Bench) -> Iterator[Row]:
     yield pair("`features`, `eemd-lgpe`, 2,000 segments", costs)
     yield grown("EEMD", "signal.npy", "samples", 100_000, lambda p: bench.library("eemd", p))
     yield grown("`diagnose`, 48 kHz", "signal.npy", "samples", 480_000, diagnose)
+    yield grown("`diagnose`, three axes at 48 kHz", "axes.npy", "samples", 480_000, diagnose)
     yield grown("`monitor -`, 25.6 kHz", "stream.txt", "s of signal", 360, monitor)
     for preset in ["robust", "eemd-lgpe", "emd-lpp-bpnn-svm"]:
         costs = {

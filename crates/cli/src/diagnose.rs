@@ -56,6 +56,10 @@ impl Args {
         let model = self.model.as_deref().map(Model::load).transpose()?;
         let for_report = self.report.is_some();
         let examiner = Examiner { intake, references: References::new(good), model, settings };
+        if let Ok(machine) = examiner.intake.machine(&files[0]) {
+            // Once for all files, as a rule, and so that a bad reference fails once.
+            examiner.references.on(&machine, &examiner.intake, &settings)?;
+        }
         let work = |index, entry: &Entry| examiner.examine(entry, for_report && index < MOST_DRAWN);
         let mut cases = Vec::new();
         let batch = Batch::run(&files, for_report, work, |case| {

@@ -1,6 +1,6 @@
 //! What one family of faults says of one part.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use machine::Element;
 
@@ -41,8 +41,8 @@ pub(crate) struct Conclusion {
     pub impacts: Option<Impacts>,
     /// A speed that fits the signal better, over the stated one.
     pub better_speed: Option<f64>,
-    pub bearing: Option<Rc<BearingEvidence>>,
-    pub mesh: Option<Rc<MeshEvidence>>,
+    pub bearing: Option<Arc<BearingEvidence>>,
+    pub mesh: Option<Arc<MeshEvidence>>,
 }
 
 /// Impacts, and how well they fit the part that they are put down to.
@@ -87,13 +87,13 @@ impl Conclusion {
         Self { is_checked: false, ..Self::healthy(0.0, reason.into()) }
     }
 
-    /// The conclusions on some `parts`, or else one that says that the machine has none.
-    pub fn or_undescribed(each: impl IntoIterator<Item = Self>, parts: &str) -> Vec<Self> {
+    /// The conclusions on some parts, or else one that says that the machine has none.
+    pub fn or_undescribed(each: impl IntoIterator<Item = Self>) -> Vec<Self> {
         let mut each = Vec::from_iter(each);
         if each.is_empty() {
-            each.push(Self::not_checked(format!(
-                "no {parts} are described; if it has any, name them in a machine file"
-            )));
+            each.push(Self::not_checked(
+                "none is described; if there is one, name it in a machine file",
+            ));
         }
         each
     }

@@ -47,6 +47,11 @@ impl Correction {
         }
     }
 
+    /// A speed that follows from another shaft's, and may be off by this share.
+    pub fn near(order: f64, tolerance: f64) -> Self {
+        Self { order, ..Self::stated(tolerance) }
+    }
+
     /// Looks for the shaft within the share `tolerance` of `near` times the stated speed, or twice
     /// as far if its harmonics leave no doubt.
     ///
@@ -86,7 +91,7 @@ impl Correction {
             .filter_map(series)
             .filter(is_sure)
             .max_by(|a, b| a.evidence.total_cmp(&b.evidence))
-            .map_or(Self { order: near, ..Self::stated(tolerance) }, |series| Self {
+            .map_or(Self::near(near, tolerance), |series| Self {
                 order: series.speed.order,
                 error: series.speed.error,
                 measured: true,

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use machine::Machine;
 use measurement::{Channel, Measurement, Problem, Speed};
+use rayon::prelude::*;
 use serde::{Serialize, Serializer};
 
 use crate::conclusion::Conclusion;
@@ -122,7 +123,7 @@ pub fn diagnose_against(
     settings.validate()?;
     let first = measurement.channels.first().ok_or(Error::Missing("a channel"))?;
     measurement.channels.iter().try_for_each(|channel| dsp::check_finite(&channel.samples, 0))?;
-    let channels: Vec<_> = measurement.channels.iter().map(Channel::checked).collect();
+    let channels: Vec<_> = measurement.channels.par_iter().map(Channel::checked).collect();
     let stated = measurement.speed.as_ref();
     let mut said = Examination::new(&channels, stated, references, machine, settings)?;
     let severity = Severity::of(&channels, said.nominal_rpm, machine)?;

@@ -53,23 +53,31 @@ impl<'a> Subject<'a> {
         let is_belt = |transmission| matches!(transmission, Transmission::Belt(_));
         let creeps = machine.shafts.iter().flat_map(|s| s.drive).any(|d| is_belt(d.transmission));
         let tolerance = by_angle.tracking_error.unwrap_or(settings.speed_tolerance);
-        let tolerance = if creeps { tolerance.hypot(BELT_CREEP) } else { tolerance };
         // Without its orders, nothing but the sensor's place tells which shaft a bearing is on.
         let nearest = machine.nearest_shaft(&channel.position);
         let unknown_bearing = machine.shafts.iter().position(|shaft| std::ptr::eq(shaft, nearest));
         let unknown_bearing = unknown_bearing.filter(|_| nearest.bearings.is_empty());
         let view =
-            |at| ShaftView::new(by_angle, machine, at, tolerance, unknown_bearing == Some(at));
-        let mut shafts: Vec<_> = (0..machine.shafts.len()).map(view).collect();
+            |at, stated| ShaftView::new(by_angle, machine, at, stated, unknown_bearing == Some(at));
+        let first = view(0, Correction::stated(tolerance));
+        // A wider search behind a belt would find the belt's own lines.
+        let stated = match creeps {
+            true => {
+                Correction::near(first.correction.order, first.correction.error.hypot(BELT_CREEP))
+            }
+            false => Correction::stated(tolerance),
+        };
+        let mut shafts = vec![first];
+        shafts.extend((1..machine.shafts.len()).map(|at| view(at, stated)));
         for stage in machine.stages() {
             let in_step = if creeps { &shafts[stage.train..=stage.train] } else { &shafts[..] };
             let is_open = in_step.iter().all(|shaft| !shaft.correction.measured);
-            if is_open && shafts[0].gear_shortfall(&stage).is_none() {
-                let stated = Correction::stated(tolerance);
-                if let Some(speed) = Meshing::speed(by_angle, &stage, stated) {
-                    shafts[stage.train].correction = Correction::exact(speed);
-                    shafts[stage.driving].correction = Correction::exact(speed);
-                }
+            if is_open
+                && shafts[0].gear_shortfall(&stage).is_none()
+                && let Some(speed) = Meshing::speed(by_angle, &stage, stated)
+            {
+                shafts[stage.train].correction = Correction::exact(speed);
+                shafts[stage.driving].correction = Correction::exact(speed);
             }
         }
         if !creeps {
@@ -113,11 +121,10 @@ impl<'a> ShaftView<'a> {
         first: &'a ByAngle,
         machine: &Machine,
         at: usize,
-        tolerance: f64,
+        correction: Correction,
         has_unknown_bearing: bool,
     ) -> Self {
         let shaft = &machine.shafts[at];
-        let correction = Correction::stated(tolerance);
         let mut view = Self { by_angle: first.geared(shaft.order), correction, envelopes: None };
         let bearings = shaft.rolling_bearings().map(|(_, orders)| orders);
         let bearings: Vec<Orders> =
@@ -136,7 +143,7 @@ impl<'a> ShaftView<'a> {
             highest.map_or(Vec::new(), |highest| filter_bank(per_revolution / 2.0, highest));
         let envelopes = Envelopes::new(samples, per_revolution, highest.unwrap_or(1.0), &bands);
         if !view.correction.measured {
-            let found = Correction::find(&envelopes, &bearings, 1.0, tolerance);
+            let found = Correction::find(&envelopes, &bearings, correction.order, correction.error);
             view.correction = if found.has_odd_harmonic() { found } else { correction };
         }
         Self { envelopes: Some(envelopes), ..view }

@@ -2,6 +2,7 @@
 
 use machine::Machine;
 use measurement::{ByAngle, Channel};
+use rayon::prelude::*;
 
 use crate::error::Error;
 use crate::profile::{ChannelProfile, Profile};
@@ -36,9 +37,10 @@ impl<'a> Survey<'a> {
         let subject = |(channel, by_angle): &'a (&Channel, _)| {
             Subject::new(channel, by_angle, machine, settings)
         };
-        let mut subjects: Vec<Subject> = channels.iter().map(subject).collect();
+        let mut subjects: Vec<Subject> = channels.par_iter().map(subject).collect();
         Subject::agree_on_speeds(&mut subjects);
-        let profiles = subjects.iter().map(ChannelProfile::new).collect::<Result<Vec<_>, _>>()?;
+        let profiles =
+            subjects.par_iter().map(ChannelProfile::new).collect::<Result<Vec<_>, _>>()?;
         let mut mismatch = None;
         let mut good = |at: usize| {
             let each = references.iter().map(|reference| reference.counterpart(&profiles, at));

@@ -33,8 +33,9 @@ impl References {
         if self.entries.is_empty() {
             return Ok(Arc::default());
         }
-        let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, profiles)) = known.iter().find(|(other, _)| other == machine) {
+        // The lock is not held while they are diagnosed, since a thread that waits takes up other files.
+        let known = || self.known.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, profiles)) = known().iter().find(|(other, _)| other == machine) {
             return Ok(profiles.clone());
         }
         let intake =
@@ -44,7 +45,7 @@ impl References {
             .iter()
             .map(|entry| profile_of(&intake.read(entry, Wanted::All)?.0, machine, settings));
         let profiles: Arc<[Profile]> = each.collect::<Result<_>>()?;
-        known.push((machine.clone(), profiles.clone()));
+        known().push((machine.clone(), profiles.clone()));
         Ok(profiles)
     }
 }

@@ -160,3 +160,17 @@ def test_a_model_names_what_was_wrong_with_a_recording() -> None:
     assert (answer["verdict"], answer["problems"][0]["problem"]) == ("quiet", "outliers")
     assert answer["confidence"] == pytest.approx(answer["probabilities"]["quiet"] / 2)
     assert vibdx.diagnose(quiet.clip(-1, 1), model, rate=12_000)["verdict"] == "unknown"
+
+
+def test_a_reference_may_be_an_array_a_file_or_a_list(tmp_path):
+    seconds = np.arange(24_000) / 12_000
+
+    def shaking(size, seed):
+        noise = np.random.default_rng(seed).normal(0, 0.05, seconds.size)
+        return noise + size * np.sin(2 * np.pi * 29.7 * seconds)
+
+    np.save(tmp_path / "good.npy", shaking(0.1, 1))
+    for reference in [shaking(0.1, 1), tmp_path / "good.npy", [tmp_path, shaking(0.05, 2)]]:
+        answer = vibdx.diagnose(shaking(0.5, 3), reference=reference, rate=12_000, rpm=1780)
+        assert (answer["verdict"], answer["urgency"]) == ("rotor", "plan")
+    assert "unit" in vibdx.diagnose(shaking(0.5, 3), rate=12_000, rpm=1780)["not_checked"]["rotor"]

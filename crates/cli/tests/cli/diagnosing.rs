@@ -87,7 +87,7 @@ fn high_vibration_is_urgent_and_gets_no_green_tick() {
     let opening = Vec::from_iter(printed.lines().take(2));
     assert_holds(opening[0], &["rotor", "urgency: NOW"]);
     assert_holds(opening[1], &["Next: Stop the machine"]);
-    assert_holds(&printed, &["Checked: bearing, rotor", "Not checked (gear)"]);
+    assert_holds(&printed, &["Checked: bearing, rotor", "Not checked (belt, blade, gear)"]);
     assert!(!desk.read("r.html").contains("verdict good"));
 
     // Without a unit or a reference the level is not judged, and the page must not say that it is.

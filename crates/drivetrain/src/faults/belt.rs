@@ -22,5 +22,5 @@ pub(super) fn examine(survey: &Survey) -> Result<Vec<Conclusion>, Error> {
         };
         Some(Conclusion { shaft: shaft.name.clone(), part: Some("belt".into()), ..conclusion })
     });
-    Ok(Conclusion::or_undescribed(each, "belts"))
+    Ok(Conclusion::or_undescribed(each))
 }

@@ -16,5 +16,5 @@ pub(super) fn examine(survey: &Survey) -> Result<Vec<Conclusion>, Error> {
         });
         Some(Conclusion { shaft: shaft.name.clone(), ..conclusion })
     });
-    Ok(Conclusion::or_undescribed(each, "blades"))
+    Ok(Conclusion::or_undescribed(each))
 }

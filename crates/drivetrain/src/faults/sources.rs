@@ -41,6 +41,8 @@ pub(super) struct Expected {
     pub hz: f64,
     /// How far that may be off, as a share.
     error: f64,
+    /// Whether the signal bears out the speed that puts it there.
+    pub is_placed: bool,
     /// The shaft whose speed it follows.
     follows: Option<usize>,
     /// Another source whose line lies too near to be told from it.
@@ -80,7 +82,15 @@ fn by_likelihood(subject: &Subject, now: &ChannelProfile) -> impl Iterator<Item 
     let of = |source, at: usize, order: f64, harmonic: f64, error: f64| {
         let view = &subject.shafts[at];
         let (hz, error) = (harmonic * order * view.hz(), error + view.correction.error);
-        Expected { source, harmonic, hz, error, follows: Some(at), rival: None }
+        Expected {
+            source,
+            harmonic,
+            hz,
+            error,
+            is_placed: view.correction.measured,
+            follows: Some(at),
+            rival: None,
+        }
     };
     // Of shafts that turn alike, the one nearest to the sensor is the likeliest.
     let nearest = machine.nearest_shaft(&subject.channel.position);
@@ -123,6 +133,7 @@ fn by_likelihood(subject: &Subject, now: &ChannelProfile) -> impl Iterator<Item 
         harmonic: 1.0,
         hz: 2.0 * hz,
         error: MAINS_ERROR,
+        is_placed: true,
         follows: None,
         rival: None,
     }));

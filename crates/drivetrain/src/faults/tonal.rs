@@ -115,6 +115,12 @@ impl<'a> Tones<'a> {
             _ if self.lines.is_empty() => Conclusion::not_checked(format!(
                 "{what} lies above the velocity's band, or on another part's line"
             )),
+            // At a wrong speed, any line may land on these.
+            Some(_) if self.lines.iter().any(|line| !line.is_placed) => {
+                Conclusion::not_checked(format!(
+                    "{what} is high, but the shaft's own lines do not bear the speed out, so check that"
+                ))
+            }
             Some(excess) => self.fault(verdict, &excess, what),
             None => Conclusion::calm(),
         }

@@ -131,6 +131,10 @@ impl Levels {
             let reach = widths * self.half_width(hz);
             &values[self.bins(hz - reach, hz + reach)]
         };
+        // The skirt of a line that lies further off is none of this one's.
+        if stats::peak(around(1.0)) > values[self.velocity.bin(hz)] {
+            return Tone { hz, power: 0.0 };
+        }
         let noise = stats::median(around(4.0)) * around(1.0).len() as f64;
         Tone { hz, power: (around(1.0).iter().sum::<f64>() - noise).max(0.0) }
     }

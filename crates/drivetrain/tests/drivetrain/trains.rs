@@ -30,7 +30,8 @@ fn a_defect_behind_a_creeping_belt_is_put_on_the_bearing_beside_its_sensor() {
         Channel { position, ..channel(["motor", "fan"][at], &rig) }
     });
     let found = judge(vec![motor.clone(), wheel], 1770.0, &fan);
-    assert_eq!((found.verdict, &found.also[..]), (Verdict::Bearing(Element::Inner), &[][..]));
+    assert_eq!(found.verdict, Verdict::Bearing(Element::Inner));
+    assert!(!found.also.iter().any(|other| other.is_of_a_part()));
     let place = (found.channel.as_str(), found.shaft.as_deref(), found.part.as_deref());
     assert_eq!(place, ("fan", Some("fan"), Some("pulley-side")), "{}", found.reason);
     assert_eq!(judge(vec![motor], 1770.0, &fan).verdict, Verdict::NoFaultFound);

@@ -25,7 +25,8 @@ pub fn tables(answer: &Answer) -> Vec<Table> {
         tables.push(Table::of(caption, ["Label", "Probability (%)"], rows));
     }
     let Some(diagnosis) = answer.untrained() else { return tables };
-    if let Some(bearing) = &diagnosis.bearing {
+    if let Some(bearing) = diagnosis.bearing.as_ref().filter(|bearing| !bearing.elements.is_empty())
+    {
         let header = "Element,Frequency,Expected order,Best fit,Hz,Score,Threshold,Depth,Finding";
         let rows = bearing.elements.iter().map(|element| element_row(element, bearing.rpm));
         let caption = "The evidence on each element. A fault needs a score above the threshold, \

@@ -1,6 +1,6 @@
 //! Bearings whose defect frequencies are known.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use dsp::envelope::Band;
 use machine::Element;
@@ -60,7 +60,7 @@ fn judge(context: Context) -> Vec<Conclusion> {
         let elements = evidence.elements.iter_mut();
         elements.for_each(|one| one.signature = one.signature.min(Signature::Ambiguous));
     }
-    let evidence = Rc::new(evidence);
+    let evidence = Arc::new(evidence);
     conclusions
         .into_iter()
         .map(|one| Conclusion { bearing: Some(evidence.clone()), ..one })
@@ -130,7 +130,7 @@ fn carried<'a>(
 pub(super) fn one_part_for_each_source(conclusions: Vec<Conclusion>) -> Vec<Conclusion> {
     let is_outbid = |one: &Conclusion, other: &Conclusion| {
         let (Some(own), Some(rival)) = (&one.bearing, &other.bearing) else { return false };
-        !Rc::ptr_eq(own, rival)
+        !Arc::ptr_eq(own, rival)
             && other.impacts.is_some_and(|rival| one.impacts.is_none_or(|own| explains(rival, own)))
     };
     let is_kept = |one: &&Conclusion| !conclusions.iter().any(|other| is_outbid(one, other));

@@ -12,6 +12,7 @@ mod unknown;
 mod words;
 
 use dsp::envelope::Envelopes;
+use rayon::prelude::*;
 
 use crate::conclusion::Conclusion;
 use crate::error::Error;
@@ -19,7 +20,7 @@ use crate::survey::{Examined, Survey};
 use crate::verdict::Verdict;
 
 pub(super) fn examine(survey: &Survey) -> Result<Vec<Conclusion>, Error> {
-    let mut each: Vec<Vec<Conclusion>> = survey.channels.iter().map(in_channel).collect();
+    let mut each: Vec<Vec<Conclusion>> = survey.channels.par_iter().map(in_channel).collect();
     each.retain(|conclusions| !conclusions.is_empty());
     each.sort_by(|a, b| standing(a).partial_cmp(&standing(b)).expect("confidences are finite"));
     let mut each = each.into_iter();

@@ -1,13 +1,14 @@
 //! A bearing of unknown type, from regular impacts that keep in step with no shaft.
 
 use std::ops::RangeInclusive;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use machine::{Element, Orders};
 
 use super::case::{Case, Context};
 use super::trains::Train;
 use super::words;
+use crate::comb::SEEN;
 use crate::conclusion::{Conclusion, SUREST_KNOCK};
 use crate::evidence::Signature;
 use crate::subject::USUAL_BPFI;
@@ -16,6 +17,8 @@ use crate::verdict::Verdict;
 
 /// From the BPFO of six balls to the BPFI of thirty rollers.
 const DEFECT_ORDERS: RangeInclusive<f64> = 2.1..=17.0;
+/// A coupling or a small compressor strikes up to this many times in a revolution.
+const MOST_JAWS: f64 = 4.0;
 
 /// One conclusion, if the sensor's shaft has no bearing described.
 pub(super) fn examine(channel: &Examined) -> Option<Conclusion> {
@@ -64,7 +67,7 @@ fn judge(trains: &[Train], deep: &[Train], context: &Context) -> Conclusion {
     let cases = Vec::from_iter(
         best.iter().map(|best| best.0).filter(|case| case.signature >= Signature::Ambiguous),
     );
-    Conclusion { bearing: Some(Rc::new(context.evidence(band, &cases))), ..conclusion }
+    Conclusion { bearing: Some(Arc::new(context.evidence(band, &cases))), ..conclusion }
 }
 
 /// The case for a bearing that has a train's order on either race. Its sidebands tell which.
@@ -75,15 +78,30 @@ fn guess<'a>(train: &Train, context: &Context<'a>) -> (Case<'a>, Context<'a>) {
         ..context.clone()
     };
     let mut case = context.cases()[0];
-    // No data sheet vouches for these lines, so a speed that is only stated must leave no doubt.
-    if case.signature > Signature::Ambiguous
-        && context.coincides(case.comb, context.shaft.order, context.shaft.error)
-        && !context.shaft.measured
-    {
+    if case.signature > Signature::Ambiguous && may_be_in_step(&case, &context) {
         (case.signature, case.rival) =
             (Signature::Ambiguous, "a harmonic of the shaft, whose exact speed does not show");
     }
     (case, context)
+}
+
+/// Whether a speed that is only stated could make the impacts a harmonic, and something speaks for
+/// that: blades or a coupling of that count, or a line at the speed that it takes.
+fn may_be_in_step(case: &Case, context: &Context) -> bool {
+    let (shaft, order) = (context.shaft, case.comb.order);
+    let count = (order / shaft.order).round();
+    let has_blades =
+        context.channel.subject.machine.shafts.iter().any(|own| own.blades == Some(count as u32));
+    let has_line = |k: f64| {
+        context
+            .envelopes
+            .direct
+            .level(k * order / count, 0.0)
+            .is_some_and(|line| line.evidence >= 2.0 * SEEN)
+    };
+    !shaft.measured
+        && context.coincides(case.comb, shaft.order, shaft.error)
+        && (count <= MOST_JAWS || has_blades || [1.0, 2.0].into_iter().any(has_line))
 }
 
 fn on_fault(case: &Case, context: &Context) -> Conclusion {

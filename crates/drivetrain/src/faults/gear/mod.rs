@@ -29,7 +29,7 @@ pub(super) fn examine(survey: &Survey) -> Result<Vec<Conclusion>, Error> {
     let quiet = stages.iter().filter(|&stage| told.iter().all(|sign| sign.stage != stage));
     let quiet = Vec::from_iter(quiet.map(|stage| without_sign(survey, stage, &views)));
     let all = told.into_iter().map(|sign| sign.conclusion).chain(quiet);
-    Ok(Conclusion::or_undescribed(all, "gears"))
+    Ok(Conclusion::or_undescribed(all))
 }
 
 /// Adds each sign that does not just repeat an earlier one.

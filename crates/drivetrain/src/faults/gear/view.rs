@@ -1,6 +1,6 @@
 //! A stage as one channel shows it, now and in good condition; and what the rules make of it.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use machine::{Gear, Machine, Stage};
 
@@ -17,7 +17,7 @@ pub(super) struct View<'a> {
     pub machine: &'a Machine,
     pub stage: &'a Stage,
     pub channel: &'a str,
-    pub now: Rc<MeshEvidence>,
+    pub now: Arc<MeshEvidence>,
     /// Each reference, with the factor from its unit to this one's.
     good: Vec<(&'a MeshEvidence, f64)>,
 }
