@@ -73,7 +73,7 @@ impl Args {
         if batch.has_results() {
             let basis =
                 diagnosis::basis(examiner.intake.options(), &self.reference, self.model.as_deref());
-            write_report(&self.report, || diagnosis::page(&basis, cases, &batch.failures))?;
+            write_report(&self.report, || Ok(diagnosis::page(&basis, cases, &batch.failures)))?;
         }
         batch.finish()
     }

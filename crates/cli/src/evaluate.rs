@@ -28,7 +28,7 @@ impl Args {
             self.experiment.load(global, Outputs::report(&self.report), &bar)?;
         let evaluated = pipelines::evaluate(&pipeline, &dataset, &bar)?;
         let heading = self.experiment.heading("Evaluated");
-        write_report(&self.report, || evaluation::page(&evaluated, &heading))?;
+        write_report(&self.report, || Ok(evaluation::page(&evaluated, &heading)))?;
         drop(bar);
         if !global.json {
             return console::say_lines(

@@ -1,28 +1,32 @@
-//! `vibdx monitor`: follows machines from their healthy baselines.
+//! `vibdx monitor`: follows machines from reading to reading, and lists those that need attention.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use monitor::{BASELINE_SIZES, Follower, Keep, Record, Schedule, Site, Standing, Stream, Verdict};
+use monitor::{
+    BASELINE_SIZES, Follower, Keep, Point, Receipt, Record, Schedule, Site, Stream, Verdict,
+    work_list,
+};
 use recordings::Intake;
-use report::results::{counted, monitoring, status};
+use report::results::{counted, monitoring, status, work};
 
 use crate::console;
 use crate::flags::{Global, Machine, Source, count, positive};
-use crate::outputs::{Outputs, write_report};
+use crate::outputs::{Outputs, write_report, write_text};
 use crate::usage::wrong_usage;
 
 const STREAM: &str = "standard input";
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// A folder of recordings, a folder of such folders, a manifest, or - for a stream of samples
+    /// A plant, a machine or a point: a folder or a manifest. Or - for a stream of samples
     #[arg(value_name = "DIR")]
     from: PathBuf,
-    /// Learn what is healthy from the first N recordings, in natural name order
+    /// Learn what is healthy from the first N sound recordings [default: judge from the first, and
+    /// learn from those that are normal]
     #[arg(long, value_name = "N", value_parser = baseline_size, allow_negative_numbers = true)]
-    baseline: usize,
+    baseline: Option<usize>,
     /// Keep running, and take new files as they arrive
     #[arg(long)]
     watch: bool,
@@ -33,7 +37,7 @@ pub struct Args {
     /// First print the verdicts that the state holds
     #[arg(long)]
     replay: bool,
-    /// For a fleet, print every recording and not only the table
+    /// For a fleet, print every recording and not only the work list
     #[arg(long)]
     each: bool,
     /// How long a file must be unchanged before it is read, when state is kept
@@ -42,6 +46,9 @@ pub struct Args {
     /// The length of a stream's recordings [default: 1, or 10 revolutions if that is longer]
     #[arg(long, value_name = "SECONDS", value_parser = positive, allow_negative_numbers = true)]
     window: Option<f64>,
+    /// Write the work list
+    #[arg(short, long, value_name = "FILE.csv")]
+    out: Option<PathBuf>,
     /// Draw the trend, and the evidence at the first warning
     #[arg(long, value_name = "FILE.html")]
     report: Option<PathBuf>,
@@ -74,19 +81,25 @@ struct Printer {
 
 impl Printer {
     /// Fails if nobody got the verdict, so that the state does not count it as delivered.
-    fn deliver(&mut self, folder: &Path, record: &Record) -> Result<()> {
+    fn deliver(&mut self, point: Option<&Point>, record: &Record) -> Result<()> {
         if record.unreadable {
             self.unreadable += 1;
             tracing::error!("{}", record.reason.as_deref().unwrap_or(&record.name));
         }
-        self.print(folder, record)
+        self.print(point, record)
     }
 
-    fn print(&self, folder: &Path, record: &Record) -> Result<()> {
+    fn print(&self, point: Option<&Point>, record: &Record) -> Result<()> {
+        let verdict = || {
+            point.map_or_else(
+                || Verdict::new(Path::new(""), record),
+                |at| Verdict::at(at, record, self.names_machine),
+            )
+        };
         match (self.each, self.json) {
             (false, _) => {}
-            (_, true) => console::json(&Verdict::new(folder, record, self.names_machine))?,
-            (_, false) => console::say(status::line(folder, record))?,
+            (_, true) => console::json(&verdict())?,
+            (_, false) => console::say(status::line(&verdict()))?,
         }
         let is_lost = console::is_closed() && !self.for_report;
         if is_lost { Err(monitor::Error::Cancelled.into()) } else { Ok(()) }
@@ -99,11 +112,11 @@ impl Printer {
     }
 
     fn rank(&self, fleet: &Site) -> Result<()> {
-        let machines = fleet.ranking();
+        let machines = work_list(fleet.points());
         match (self.json, self.each) {
-            (false, _) => console::say_lines(status::fleet(&machines).lines()),
+            (false, _) => console::say_lines(work::lines(&machines)),
             (true, true) => Ok(()),
-            _ => machines.iter().try_for_each(|machine| console::json(&Standing::new(machine))),
+            _ => machines.iter().try_for_each(console::json),
         }
     }
 
@@ -117,12 +130,26 @@ impl Printer {
 impl Args {
     pub fn run(self, global: &Global) -> Result<()> {
         let intake = self.machine.intake(&self.source, None, &self.from)?;
-        Outputs { state: self.state.as_deref(), ..Outputs::report(&self.report) }.check(
+        if let Some(out) = self
+            .out
+            .as_ref()
+            .filter(|out| !out.extension().is_some_and(|end| end.eq_ignore_ascii_case("csv")))
+        {
+            return Err(wrong_usage(format!(
+                "{}: the work list is a CSV table; end its name in .csv",
+                out.display()
+            )));
+        }
+        let (state, tables) = (self.state.as_deref(), Vec::from_iter(self.out.as_deref()));
+        Outputs { state, tables, ..Outputs::report(&self.report) }.check(
             self.state.iter().chain([&self.from]).map(Path::new).chain(self.machine.files()),
         )?;
         let (json, for_report) = (global.json, self.report.is_some());
         let printer = Printer { json, each: true, names_machine: false, for_report, unreadable: 0 };
         let outcome = match (self.from == Path::new("-"), self.window) {
+            (true, _) if self.out.is_some() => {
+                Err(wrong_usage("a stream has no work list; drop --out"))
+            }
             (true, _) => self.follow_stream(&intake, printer),
             (false, None) => self.follow_site(&intake, printer),
             (false, _) => Err(wrong_usage("--window cuts a stream; give - for DIR, or drop it")),
@@ -138,13 +165,12 @@ impl Args {
         if let Some(state) = &self.state {
             stream = stream.with_state(state)?;
         }
-        let nowhere = Path::new("");
         if self.replay {
-            stream.follower().replay(|record| printer.print(nowhere, record))?;
+            stream.follower().replay(|record| printer.print(None, record))?;
         }
         stream.run(
-            |record| printer.deliver(nowhere, record),
-            |follower| write_report(&self.report, || monitoring::machine(STREAM, follower)),
+            |record| printer.deliver(None, record),
+            |follower| write_report(&self.report, || Ok(monitoring::machine(STREAM, follower)?)),
         )?;
         stream.follower().ensure_baseline(STREAM)?;
         printer.sum_up(STREAM, stream.follower())?;
@@ -154,18 +180,31 @@ impl Args {
     fn follow_site(&self, intake: &Intake, mut printer: Printer) -> Result<()> {
         let keep = Keep::new(self.state.clone(), self.watch)?;
         let mut site = Site::open(&self.from, self.baseline, intake, keep)?;
-        self.resume(&site, &mut printer)?;
+        printer.each = !site.is_fleet() || self.watch || self.each || self.replay;
+        printer.names_machine = site.is_fleet() || self.watch;
+        self.resume(&mut site, &printer)?;
         let name = self.from.display().to_string();
-        let report = |site: &Site| match site.single() {
-            Some(one) => write_report(&self.report, || monitoring::machine(&name, one)),
-            None if site.is_fleet() => {
-                write_report(&self.report, || monitoring::fleet(&name, &site.ranking()))
+        let report = |site: &Site| {
+            let machines = work_list(site.points());
+            self.out
+                .as_ref()
+                .map_or(Ok(()), |out| write_text(out, &work::table(&machines).csv()))?;
+            match site.single() {
+                Some(one) => write_report(&self.report, || Ok(monitoring::machine(&name, one)?)),
+                None if site.is_fleet() => {
+                    write_report(&self.report, || Ok(monitoring::plant(&name, &machines)?))
+                }
+                None => Ok(()),
             }
-            None => Ok(()),
         };
-        let schedule = Schedule { watch: self.watch, settle: self.settle };
+        // The outputs may lie on the share that has dropped.
+        let refresh = |site: &Site| {
+            report(site).or_else(|error| Ok::<_, anyhow::Error>(console::complain(&error)))
+        };
+        let receipt = if printer.each { Receipt::Each } else { Receipt::Batch };
+        let schedule = Schedule { watch: self.watch, settle: self.settle, receipt };
         let waiting =
-            site.run(schedule, |folder, record| printer.deliver(folder, record), report)?;
+            site.run(schedule, |point, record| printer.deliver(Some(point), record), refresh)?;
         if waiting > 0 {
             tracing::warn!(
                 "{} left for the next run: still being written",
@@ -182,18 +221,15 @@ impl Args {
     }
 
     /// Tells of the earlier runs, whose verdicts are not printed again unless that is asked for.
-    fn resume(&self, site: &Site, printer: &mut Printer) -> Result<()> {
-        printer.each = !site.is_fleet() || self.watch || self.each || self.replay;
-        printer.names_machine = site.is_fleet() || self.watch;
-        for folder in site.ranking().into_iter().flat_map(|machine| &machine.folder) {
-            let (follower, root) = (folder.follower(), folder.root());
-            let (count, state) = (follower.monitor().count() as usize, follower.state_file());
-            if self.replay {
-                follower.replay(|record| printer.print(root, record))?;
-            } else if let Some(state) = state.filter(|_| count > 0) {
-                let (state, done) = (state.display(), counted(count, "recording"));
-                tracing::warn!("{state}: going on after {done}; --replay prints their verdicts");
-            }
+    fn resume(&self, site: &mut Site, printer: &Printer) -> Result<()> {
+        if self.replay {
+            return site.replay(|point, record| printer.print(Some(point), record));
+        }
+        let earlier =
+            site.single().and_then(|one| Some((one.state_file()?, one.monitor().count())));
+        if let Some((state, count)) = earlier.filter(|&(_, count)| count > 0) {
+            let (state, done) = (state.display(), counted(count as usize, "recording"));
+            tracing::warn!("{state}: going on after {done}; --replay prints their verdicts");
         }
         Ok(())
     }

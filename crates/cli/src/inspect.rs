@@ -50,7 +50,7 @@ impl Args {
             Ok(())
         })?;
         if batch.has_results() {
-            write_report(&self.report, || inspection::page(kept, &batch.failures))?;
+            write_report(&self.report, || Ok(inspection::page(kept, &batch.failures)))?;
         }
         batch.finish()?;
         ensure!(damaged == 0, "a channel is damaged in {}", counted(damaged, "file"));

@@ -86,6 +86,6 @@ pub fn write_text(path: &Path, text: &str) -> Result<()> {
 }
 
 /// Makes and writes a report, if one is asked for.
-pub fn write_report(path: &Option<PathBuf>, page: impl FnOnce() -> Page) -> Result<()> {
-    path.as_ref().map_or(Ok(()), |path| write_text(path, &page().html()))
+pub fn write_report(path: &Option<PathBuf>, page: impl FnOnce() -> Result<Page>) -> Result<()> {
+    path.as_ref().map_or(Ok(()), |path| write_text(path, &page()?.html()))
 }

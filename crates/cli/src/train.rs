@@ -36,7 +36,7 @@ impl Args {
             (TrainingSummary::new(&model, &dataset), self.out.display().to_string());
         let heading = self.experiment.heading("Trained");
         write_report(&self.report, || {
-            training::page(&summary, &model, &format!("{heading}, as {out}"))
+            Ok(training::page(&summary, &model, &format!("{heading}, as {out}")))
         })?;
         drop(bar);
 

@@ -12,7 +12,7 @@ use crate::error::Error;
 use crate::evidence::{BearingEvidence, MeshEvidence};
 use crate::examination::Examination;
 use crate::faults::vibration;
-use crate::finding::{self, Finding};
+use crate::finding::Finding;
 use crate::profile::Profile;
 use crate::settings::Settings;
 use crate::severity::Severity;
@@ -139,15 +139,16 @@ pub fn diagnose_against(
     let lead = &told[0];
     let channel_of = |one: &Conclusion| one.channel.clone().unwrap_or_else(|| first.name.clone());
     let finding = |fault: &Conclusion| Finding {
-        fault: fault.verdict,
         shaft: fault.shaft.clone(),
         part: fault.part.clone(),
         channel: channel_of(fault),
-        urgency: fault.urgency,
-        confidence: fault.confidence,
-        reason: sentence(fault.reason.clone()),
-        action: finding::action(fault.verdict, fault.urgency),
         lines_hz: fault.lines_hz.clone(),
+        ..Finding::new(
+            fault.verdict,
+            fault.urgency,
+            fault.confidence,
+            sentence(fault.reason.clone()),
+        )
     };
     let findings: Vec<Finding> =
         told.iter().filter(|one| one.verdict.is_fault()).map(finding).collect();

@@ -29,8 +29,31 @@ pub struct Finding {
     pub lines_hz: Vec<f64>,
 }
 
+impl Finding {
+    /// One that is placed nowhere yet, with the next step that goes with it.
+    pub fn new(fault: Verdict, urgency: Urgency, confidence: f64, reason: String) -> Self {
+        let (action, channel) = (action(fault, urgency), String::new());
+        Self {
+            fault,
+            shaft: None,
+            part: None,
+            channel,
+            urgency,
+            confidence,
+            reason,
+            action,
+            lines_hz: Vec::new(),
+        }
+    }
+
+    /// Changes its urgency, and the next step with it.
+    pub fn set_urgency(&mut self, urgency: Urgency) {
+        (self.urgency, self.action) = (urgency, action(self.fault, urgency));
+    }
+}
+
 /// The next step for a fault, in a mechanic's words.
-pub(crate) fn action(fault: Verdict, urgency: Urgency) -> String {
+fn action(fault: Verdict, urgency: Urgency) -> String {
     let when = match urgency {
         Urgency::Now => "Stop the machine as soon as you safely can, and",
         Urgency::Plan => "At the next planned stop,",

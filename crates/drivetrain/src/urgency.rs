@@ -3,7 +3,7 @@
 use std::fmt;
 
 use machine::Zone;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 /// An amplitude that has doubled has changed by more than load and mounting change it.
 pub(crate) const RISEN: f64 = 2.0;
@@ -13,7 +13,7 @@ const THROUGH_THE_ZONES: f64 = 3.2;
 const TENFOLD: f64 = 10.0;
 
 /// How soon something must be done. It prints and serialises as its name in lower case.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Urgency {
     /// Nothing was found.
@@ -27,6 +27,9 @@ pub enum Urgency {
 }
 
 impl Urgency {
+    /// From the least to the most.
+    pub const ALL: [Self; 4] = [Self::None, Self::Watch, Self::Plan, Self::Now];
+
     /// What a zone of velocity calls for by itself.
     pub fn of_zone(zone: Zone) -> Self {
         match zone {

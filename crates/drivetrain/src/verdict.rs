@@ -39,6 +39,25 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// Every one that is a fault.
+    pub const FAULTS: [Self; 15] = [
+        Self::Bearing(Element::Outer),
+        Self::Bearing(Element::Inner),
+        Self::Bearing(Element::Ball),
+        Self::Bearing(Element::Cage),
+        Self::BearingDamage,
+        Self::Gear,
+        Self::MateGear,
+        Self::Unbalance,
+        Self::Misalignment,
+        Self::Looseness,
+        Self::Rotor,
+        Self::Belt,
+        Self::Blade,
+        Self::Electrical,
+        Self::Vibration,
+    ];
+
     /// Its one word, such as `outer`, `unbalance` or `no-fault-found`.
     pub fn name(self) -> &'static str {
         match self {

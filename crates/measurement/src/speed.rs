@@ -112,6 +112,19 @@ impl Speed {
         }
     }
 
+    /// The rpm at so many even steps from 0 to `seconds`, or just once if it is only stated.
+    pub fn trace(&self, seconds: f64, steps: usize) -> Vec<f64> {
+        let Self::Tracked(track) = self else { return vec![self.rpm()] };
+        let step = seconds / steps as f64;
+        let angle = track.angle.sampled(-track.start * track.rate, step * track.rate, steps + 1);
+        let turned = angle.revolutions();
+        let around = |at: usize| (at.saturating_sub(1), steps.min(at + 1));
+        (0..=steps)
+            .map(around)
+            .map(|(from, to)| 60.0 * (turned[to] - turned[from]) / (step * (to - from) as f64))
+            .collect()
+    }
+
     /// Order tracking: resamples a signal, which starts `start` seconds into the measurement, to even
     /// steps of angle. Where the shaft stands still for a part of it, that part is left out. At a
     /// stated speed the signal stays as it is.

@@ -8,7 +8,7 @@ use crate::features::Features;
 /// A recording this many dB below the running machine, a fifth of its RMS, is of a stopped one.
 const STOPPED: f64 = 14.0;
 /// Speeds within this share of each other are alike: a motor's slip from no load to full load is less.
-const SAME_SPEED: f64 = 0.05;
+pub(crate) const SAME_SPEED: f64 = 0.05;
 /// The fewest recordings that a new one is compared with, if the baseline has as many: a median of five bears two knocks.
 const MIN_PEERS: usize = 5;
 /// No more than this many are used, spread evenly, which bounds the cost of a comparison.
@@ -42,6 +42,11 @@ impl Baseline {
         let mut verdicts = stopped.iter();
         self.members.retain(|_| verdicts.next() != Some(&true));
         stopped.iter().filter(|&&stopped| stopped).count()
+    }
+
+    /// Whether a recording is so far louder than every member that they may be of a stopped machine.
+    pub fn is_dwarfed_by(&self, features: &Features) -> bool {
+        !self.members.is_empty() && self.members.iter().all(|member| is_dwarfed(member, features))
     }
 
     /// Whether enough members are far louder that it is not they who are the exception.

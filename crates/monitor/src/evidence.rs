@@ -4,9 +4,9 @@ use std::fmt;
 
 use machine::Element;
 
-use crate::features::{self, ENVELOPES, Features, band_hz, envelope_hz};
-use crate::index::{Indicator, Reading, Reference};
-use crate::signal::Signal;
+use crate::features::{self, ENVELOPES, band_hz, envelope_hz};
+use crate::index::{Indicator, Reading};
+use crate::lane::Admitted;
 
 /// An envelope spectrum is kept at no more than this many values: about a figure's width in pixels.
 const SPECTRUM_VALUES: usize = 1000;
@@ -67,12 +67,8 @@ impl fmt::Display for Rise {
 }
 
 impl Evidence {
-    pub(crate) fn new(
-        signal: &Signal,
-        now: &Features,
-        reference: &Reference,
-        readings: &[Reading],
-    ) -> Self {
+    pub(crate) fn new(channel: &Admitted) -> Option<Self> {
+        let Admitted { signal, features: now, readings, floors, .. } = channel;
         let rate = now.rate;
         let band = readings.iter().find_map(|reading| match reading.indicator {
             Indicator::Line(band) | Indicator::Order(_, band) => Some(band),
@@ -93,12 +89,12 @@ impl Evidence {
         let floor_rise = |(i, usual): (usize, f64)| {
             [band_hz(i, rate).iter().sum::<f64>() / 2.0, now.floors[i] - usual]
         };
-        Self {
+        Some(Self {
             rises: readings.iter().take(RISES).map(|reading| Rise::new(reading, rate)).collect(),
-            floor_rises: reference.floors().into_iter().enumerate().map(floor_rise).collect(),
+            floor_rises: (*floors)?.into_iter().enumerate().map(floor_rise).collect(),
             envelope_band: envelope_hz(band, rate),
             envelope: heights.chunks(group).enumerate().map(tallest).collect(),
             fault_frequencies,
-        }
+        })
     }
 }

@@ -4,7 +4,7 @@ use drivetrain::comb::{Comb, SLIP, Search};
 use dsp::envelope::OrderSpectrum;
 use dsp::stats;
 use machine::Element;
-use measurement::{ByAngle, Channel, Speed};
+use measurement::{ByAngle, Channel, Speed, Unit};
 
 use crate::signal::Signal;
 use crate::spectrum::{DYNAMIC_RANGE, MIN_SAMPLES, PARTS, Spectrum, decibels, pieces};
@@ -46,6 +46,11 @@ const REACH: f64 = SLIP + SPEED_ERROR;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Features {
+    pub channel: String,
+    /// That of the levels.
+    pub unit: Option<Unit>,
+    /// That of the channel's baseline, once this recording had been seen.
+    pub baseline_unit: Option<Unit>,
     pub rate: f64,
     pub samples: usize,
     pub rpm: Option<f64>,
@@ -124,6 +129,8 @@ impl Features {
         let by_angle = (tracks && signal.orders.is_some()).then(|| by_angle(signal)).flatten();
         let parts: Vec<f64> = samples.chunks_exact(samples.len() / PARTS).map(stats::sd).collect();
         let mut features = Self {
+            channel: signal.channel.name.clone(),
+            unit: signal.channel.unit,
             rate: *rate,
             samples: samples.len(),
             rpm: signal.rpm(),

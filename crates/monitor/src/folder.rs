@@ -1,32 +1,30 @@
-//! Follows the recordings of one machine in a folder or a manifest.
+//! Follows the recordings of one measuring point, in a folder or a manifest.
 
-use std::collections::HashMap;
+use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::SystemTime;
 
-use measurement::Measurement;
+use machine::Machine;
 use rayon::prelude::*;
-use recordings::dataset::{self, Entry};
-use recordings::{ErrorKind, Intake, Wanted};
+use recordings::Intake;
+use recordings::dataset::Entry;
 use sha2::{Digest, Sha256};
 
+use crate::arrival::{self, Arrival};
 use crate::error::{Error, Result};
-use crate::follower::Follower;
-use crate::inbox::{self, Inbox, Novelty, Outside, Stamp, Wait};
-use crate::measured::{Measured, refusal};
+use crate::follower::{Follower, Receipt};
+use crate::inbox::{Inbox, Novelty, Wait};
 use crate::origin::Origin;
 use crate::record::Record;
+use crate::revision::{self, Revision};
+use crate::state::State;
 use crate::store::Store;
-use crate::trend::State;
 
-/// A folder's own table of speeds, rates and bearings.
-const MANIFEST: &str = "manifest.csv";
 /// Files are measured this many at a time, which keeps the cores of a workstation busy.
 const BATCH: usize = 32;
 /// Fewer are if they would pass this size, which bounds the memory.
 const BATCH_BYTES: u64 = 16 << 20;
-/// If none of this many first files can be read with the settings given, the settings are at fault.
-pub(crate) const TRIAL_FILES: usize = 5;
 
 /// What a look at the folder found.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -37,7 +35,7 @@ pub struct Polled {
     pub waiting: usize,
 }
 
-/// The recordings of one machine: the files of a folder in natural order, or those of a manifest.
+/// The recordings of one point, in the order of their times.
 pub struct Folder {
     source: PathBuf,
     /// What records' names are relative to.
@@ -46,44 +44,22 @@ pub struct Folder {
     origin: Origin,
     follower: Follower,
     inbox: Inbox,
-}
-
-struct Arrival {
-    entry: Entry,
-    /// Relative to the root.
-    name: PathBuf,
-    outside: Outside,
-}
-
-impl Arrival {
-    fn key(&self) -> &[u8] {
-        self.name.as_os_str().as_encoded_bytes()
-    }
-
-    /// Fails only on a faulty machine file. Once that is mended, the recording must still be new.
-    fn measure(&self, intake: &Intake, will_return: bool) -> Result<(Measured, Stamp)> {
-        let (path, name) = (&self.entry.path, self.name.display().to_string());
-        let digest = will_return.then(|| inbox::digest(path, self.outside.len)).flatten();
-        let measured = match intake.read(&self.entry, Wanted::One) {
-            Ok((measurement, machine)) => {
-                Measured::new(Measurement { name, ..measurement }, &machine)
-            }
-            Err(error) => {
-                intake.machine(&Entry::of(path))?;
-                Measured { time: self.entry.time, ..Measured::missing(name, error) }
-            }
-        };
-        Ok((measured, Stamp { name: self.key().into(), outside: self.outside, digest }))
-    }
+    machine: Arc<Machine>,
+    /// The digest of the machine that the state's readings were judged by.
+    judged_by: Option<String>,
+    /// The files that a look found ready, and that are not judged yet.
+    queue: VecDeque<Arrival>,
+    will_return: bool,
 }
 
 impl Folder {
-    /// Starts from nothing. No recording is read until [`poll`](Self::poll).
-    pub fn new(source: &Path, baseline: usize, intake: &Intake) -> Result<Self> {
+    /// Starts from nothing. No recording is read until [`poll`](Self::poll). See [`Monitor::new`](crate::Monitor::new)
+    /// for the `baseline`.
+    pub fn new(source: &Path, baseline: impl Into<Option<usize>>, intake: &Intake) -> Result<Self> {
         let real = source.canonicalize();
         let real =
             real.map_err(|e| Error::input(source.display(), format!("{e}; check the path")))?;
-        let machine = intake.machine(&Entry::of(source))?;
+        let (machine, baseline) = (intake.machine(&Entry::of(source))?, baseline.into());
         Ok(Self {
             source: source.into(),
             root: if real.is_dir() { source } else { source.parent().unwrap_or(source) }.into(),
@@ -97,34 +73,40 @@ impl Folder {
             ),
             follower: Follower::new(baseline)?,
             inbox: Inbox::default(),
+            machine,
+            judged_by: None,
+            queue: VecDeque::new(),
+            will_return: false,
         })
     }
 
     /// Goes on from a state file, or starts it. Call it before the first [`poll`](Self::poll).
-    pub fn with_state(self, path: &Path) -> Result<Self> {
-        self.resumed(path)?.accepted()
+    pub fn with_state(mut self, path: &Path) -> Result<Self> {
+        self.resume(path)?;
+        self.accept().map(|()| self)
     }
 
     /// Likewise with the state that `states` has for this folder and these settings.
-    pub(crate) fn with_state_under(self, states: &Path) -> Result<Self> {
+    pub(crate) fn with_state_under(mut self, states: &Path) -> Result<Self> {
         let path = states.join(self.state_name());
-        let mut folder = self.resumed(&path)?;
-        let novelties = folder.novelties()?;
+        self.resume(&path)?;
+        let novelties = self.novelties()?;
         let changed = novelties.iter().filter(|&&novelty| novelty == Novelty::Changed).count();
         if changed > 1 && !novelties.contains(&Novelty::Same) {
             let message = format!(
                 "every recording of {} has changed since this state was kept; remove it to start \
                  again, or name it as the state to go on from it",
-                folder.source.display()
+                self.source.display()
             );
             return Err(Error::state(&path, message));
         }
-        folder.accepted()
+        self.accept().map(|()| self)
     }
 
-    fn resumed(mut self, path: &Path) -> Result<Self> {
+    fn resume(&mut self, path: &Path) -> Result<()> {
         let store = self.follower.resume(path, &self.origin)?;
-        store.stamps(|stamp, skipped| self.inbox.remember(stamp, skipped))?;
+        self.inbox.recall(store.stamps()?);
+        self.judged_by = store.machine()?;
         let source = store.origin.source.clone();
         // A folder may move, but another machine must not be judged by this baseline.
         if source != self.origin.source && !self.novelties()?.contains(&Novelty::Same) {
@@ -135,11 +117,11 @@ impl Folder {
             );
             return Err(Error::state(path, message));
         }
-        Ok(self)
+        Ok(())
     }
 
-    fn accepted(mut self) -> Result<Self> {
-        self.follower.store.as_mut().map_or(Ok(()), Store::accept).map(|()| self)
+    fn accept(&mut self) -> Result<()> {
+        self.follower.store.as_mut().map_or(Ok(()), Store::accept)
     }
 
     /// A name for a state file that no other folder, and no other choice of settings, shares. What
@@ -167,79 +149,134 @@ impl Folder {
         &self.follower
     }
 
-    /// Judges the files that are new and ready, and hands over each verdict as it is reached. A file
-    /// that cannot be read is skipped.
+    /// Its machine, as of the last look.
+    pub fn machine(&self) -> &Machine {
+        &self.machine
+    }
+
+    /// How its files are read.
+    pub fn intake(&self) -> &Intake {
+        &self.intake
+    }
+
+    /// Judges the files that are new and ready, and hands over their verdicts. A file that cannot be
+    /// read is skipped. With a state, a file that comes late takes its place in the history, and an
+    /// edited machine file has the history judged again.
     pub fn poll<E: From<Error>>(
         &mut self,
         wait: Wait,
         mut deliver: impl FnMut(&Record) -> Result<(), E>,
     ) -> Result<Polled, E> {
-        let mut new = self.list()?;
-        new.retain(|a| self.inbox.novelty(a.key(), &a.entry.path, a.outside) != Novelty::Same);
-        let looks: Vec<_> = new.iter().map(|arrival| (arrival.key(), arrival.outside)).collect();
-        let mut ready = &new[..self.inbox.ready(&looks, wait)];
-        let polled = Polled { taken: ready.len(), waiting: new.len() - ready.len() };
-        if self.follower.monitor().count() == 0 {
-            self.try_settings(ready)?;
-        }
-        let will_return = wait != Wait::No || self.follower.state_file().is_some();
-        while let Some(first) = ready.first() {
-            let count = (BATCH_BYTES / first.outside.len.max(1)).clamp(1, BATCH as u64) as usize;
-            let (batch, rest) = ready.split_at(count.min(ready.len()));
-            let measured =
-                batch.par_iter().map(|arrival| arrival.measure(&self.intake, will_return));
-            for measured in measured.collect::<Vec<_>>() {
-                let (measured, stamp) = measured?;
-                let state = self.follower.observe(measured, Some(&stamp), &mut deliver)?;
-                self.inbox.remember(stamp, state == State::Skipped);
+        let mut steps = || {
+            let polled = self.look(wait)?;
+            loop {
+                self.judge_batch()?;
+                self.deliver(Receipt::Each, &mut deliver)?;
+                if self.is_done() {
+                    return Ok(polled);
+                }
             }
-            ready = rest;
+        };
+        steps().inspect_err(|_| self.abandon())
+    }
+
+    /// Queues the files that are new and ready, or judges them with the history if that must be revised.
+    pub(crate) fn look(&mut self, wait: Wait) -> Result<Polled> {
+        let all = self.list()?;
+        let machine = self.intake.machine(&Entry::of(&self.source))?;
+        // An empty mount point has lost the machine file with everything else.
+        if machine.file.is_some() || !all.is_empty() {
+            self.machine = machine;
         }
-        Ok(polled)
+        let digest = revision::digest(&self.machine);
+        let is_edited =
+            |folder: &Self| folder.judged_by.as_ref().is_some_and(|before| *before != digest);
+        let mut new = self.new_among(&all);
+        let is_resting = self.follower.store.is_none();
+        if let Some(state) = self.follower.state_file().filter(|_| is_resting).map(Path::to_owned)
+            && (!new.is_empty() || is_edited(self))
+        {
+            self.resume(&state)?;
+            self.accept()?;
+            new = self.new_among(&all);
+        }
+        let looks: Vec<_> = new.iter().map(|arrival| (arrival.key(), arrival.outside)).collect();
+        let (ready, found) = (self.inbox.ready(&looks, wait), new.len());
+        new.truncate(ready);
+        if self.follower.monitor().count() == 0 {
+            arrival::try_settings(&new, &self.intake)?;
+        }
+        if !new.is_empty() {
+            arrival::put_in_order(&mut new, self.inbox.names(), &self.intake, &self.source)?;
+        }
+        self.will_return = wait != Wait::No || self.follower.state_file().is_some();
+        self.queue = new.into();
+        let revision =
+            Revision { source: &self.source, root: &self.root, intake: &self.intake, listed: &all };
+        let is_edited = is_edited(self);
+        revision.make(&mut self.follower, &mut self.inbox, &mut self.queue, is_edited)?;
+        if let Some(store) =
+            self.follower.store.as_mut().filter(|_| self.judged_by.as_ref() != Some(&digest))
+        {
+            store.set_machine(&digest)?;
+            self.judged_by = Some(digest);
+        }
+        Ok(Polled { taken: ready, waiting: found - ready })
+    }
+
+    /// Judges the next few files of the queue.
+    pub(crate) fn judge_batch(&mut self) -> Result<()> {
+        let len = self.queue.front().map_or(1, |first| first.outside.len.max(1));
+        let count = ((BATCH_BYTES / len).clamp(1, BATCH as u64) as usize).min(self.queue.len());
+        let batch: Vec<Arrival> = self.queue.drain(..count).collect();
+        let measured =
+            batch.par_iter().map(|file| file.measure(&self.intake, &self.source, self.will_return));
+        for measured in measured.collect::<Vec<_>>() {
+            let (measured, stamp) = measured?;
+            let state = self.follower.take(measured, Some(&stamp), false)?;
+            self.inbox.remember(stamp, state == State::Skipped);
+        }
+        Ok(())
+    }
+
+    pub(crate) fn deliver<E: From<Error>>(
+        &mut self,
+        receipt: Receipt,
+        deliver: &mut impl FnMut(&Record) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.follower.deliver(receipt, deliver)
+    }
+
+    pub(crate) fn is_done(&self) -> bool {
+        self.queue.is_empty()
+    }
+
+    pub(crate) fn rest(&mut self) {
+        self.follower.rest();
+    }
+
+    /// After a failure, the next look starts again from what the state holds.
+    pub(crate) fn abandon(&mut self) {
+        self.queue.clear();
+        if self.follower.state_file().is_some() {
+            self.follower.rest();
+            self.judged_by = Some(String::new());
+        }
     }
 
     fn list(&self) -> Result<Vec<Arrival>> {
-        let mut entries = dataset::list_unlabelled(&self.source)?;
-        let manifest = self.source.join(MANIFEST);
-        if manifest.is_file() {
-            let rows = dataset::list_unlabelled(manifest)?.into_iter();
-            let mut rows: HashMap<_, _> = rows.map(|row| (row.path.clone(), row)).collect();
-            for entry in &mut entries {
-                *entry = rows.remove(&entry.path).unwrap_or_else(|| std::mem::take(entry));
-            }
-        }
-        entries.retain(|entry| !Store::is_part(self.follower.store.as_ref(), &entry.path));
-        let arrival = |entry: Entry| Arrival {
-            name: entry.path.strip_prefix(&self.root).unwrap_or(&entry.path).into(),
-            outside: Outside::of(&entry.path),
-            entry,
+        Arrival::list(&self.source, &self.root, self.follower.state_file())
+    }
+
+    fn new_among(&mut self, files: &[Arrival]) -> Vec<Arrival> {
+        let is_new = |file: &&Arrival| {
+            self.inbox.novelty(file.key(), &file.entry.path, file.outside) != Novelty::Same
         };
-        Ok(entries.into_iter().map(arrival).collect())
+        files.iter().filter(is_new).cloned().collect()
     }
 
     fn novelties(&mut self) -> Result<Vec<Novelty>> {
         let files = self.list()?;
         Ok(files.iter().map(|a| self.inbox.novelty(a.key(), &a.entry.path, a.outside)).collect())
-    }
-
-    /// Fails if a channel or a rate must be chosen, rather than skipping every file for it.
-    fn try_settings(&self, files: &[Arrival]) -> Result<()> {
-        let mut blamed = None;
-        for arrival in files.iter().take(TRIAL_FILES) {
-            let error = match self.intake.read(&arrival.entry, Wanted::One) {
-                Ok((Measurement { name, channels, .. }, _)) => {
-                    let Some(why) = refusal(&channels[0].name, channels[0].other_quantity) else {
-                        return Ok(());
-                    };
-                    Error::mended_by("channel", name, why)
-                }
-                Err(error) if matches!(error.kind, ErrorKind::Channel | ErrorKind::Description) => {
-                    error.into()
-                }
-                Err(_) => continue,
-            };
-            blamed = blamed.or(Some(error));
-        }
-        blamed.map_or(Ok(()), Err)
     }
 }

@@ -4,7 +4,7 @@ use manifold::faer::Mat;
 use manifold::{Method, Settings};
 
 use crate::record::Record;
-use crate::trend::State;
+use crate::state::State;
 
 /// With more records than this, every second one is dropped. It is more than a figure can show.
 const MAX_RECORDS: u64 = 4000;
@@ -45,7 +45,7 @@ impl History {
             }
         };
         let (warned, alarmed) = (self.first_warning.is_some(), self.first_alarm.is_some());
-        keep(&mut self.last_learnt, record.state == State::Baseline);
+        keep(&mut self.last_learnt, record.learnt);
         keep(&mut self.first_warning, !warned && record.state >= State::Warning);
         keep(&mut self.first_alarm, !alarmed && record.state == State::Alarm);
         keep(&mut self.last_judged, record.state != State::Skipped);
@@ -73,7 +73,7 @@ impl History {
     /// features. It is fitted to the whole history, so it illustrates verdicts and decides none.
     pub fn path(&self) -> Result<Vec<(&Record, [f64; 2])>, manifold::Error> {
         let (records, points): (Vec<_>, Vec<_>) = (self.records().into_iter())
-            .filter_map(|record| Some((record, record.features.as_ref()?.point())))
+            .filter_map(|record| Some((record, record.features.first()?.point())))
             .unzip();
         let columns = points.first().map_or(0, Vec::len);
         // Every feature is in dB, so none needs scaling.

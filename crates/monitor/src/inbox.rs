@@ -97,6 +97,21 @@ impl Inbox {
         self.known.insert(name, Known { outside, digest, skipped, checked });
     }
 
+    /// Knows just these files, each with whether it was skipped.
+    pub fn recall(&mut self, files: Vec<(Stamp, bool)>) {
+        self.known.clear();
+        files.into_iter().for_each(|(stamp, skipped)| self.remember(stamp, skipped));
+    }
+
+    /// The names of the files that were read, in a fixed order.
+    pub fn names(&self) -> Vec<String> {
+        let mut names = Vec::from_iter(
+            self.known.keys().map(|name| String::from_utf8_lossy(name).into_owned()),
+        );
+        names.sort_unstable();
+        names
+    }
+
     /// A file that was touched, copied or added to is the same recording, and one that was
     /// overwritten is another. One that was skipped gets a new chance when it grows.
     pub fn novelty(&mut self, name: &[u8], path: &Path, outside: Outside) -> Novelty {
@@ -104,7 +119,9 @@ impl Inbox {
         // A manifest goes on listing a file that was deleted.
         if known.checked != Some(outside) && path.exists() {
             let has_grown = outside.len > known.outside.len;
-            if known.skipped && has_grown || digest(path, known.outside.len) != known.digest {
+            // One that cannot be read just now is not another for that.
+            let Some(now) = digest(path, known.outside.len) else { return Novelty::Same };
+            if known.skipped && has_grown || Some(now) != known.digest {
                 return Novelty::Changed;
             }
             known.checked = Some(outside);

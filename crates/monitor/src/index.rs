@@ -30,6 +30,8 @@ const ALONE: f64 = 5.0;
 const IN_SUPPORT: f64 = 3.5;
 /// With fewer peers their spread is unsure, and limits widen about as Student's t does.
 const ENOUGH_PEERS: f64 = 20.0;
+/// With fewer still, it says next to nothing.
+const SURE_PEERS: usize = 5;
 /// A normal distribution's standard deviation over its median absolute deviation.
 const SD_PER_MAD: f64 = 1.483;
 /// The quantile that stands for the upper tail, and its standard deviations in a normal distribution.
@@ -65,12 +67,14 @@ pub(crate) struct Reading {
     pub index: f64,
     /// The rise over the lower limit from which it shows a change of character.
     pub support: f64,
+    /// Whether it is a leap of the level that no knock could make.
+    pub is_jump: bool,
 }
 
 impl Reading {
     fn new(indicator: Indicator, rise: f64, limit: f64) -> Self {
         let index = if rise > limit { 1.0 + (rise - limit) / DOUBLING } else { rise / limit };
-        Self { indicator, rise, limit, index: index.max(0.0), support: 0.0 }
+        Self { indicator, rise, limit, index: index.max(0.0), support: 0.0, is_jump: false }
     }
 }
 
@@ -112,6 +116,9 @@ pub(crate) struct Reference {
     samples: f64,
     level: Norm,
     level_limit: f64,
+    steady_level: Norm,
+    /// The dB by which every limit is widened, since few peers tell little of the spread.
+    unsure: f64,
     masks: [Norm; BANDS],
     floors: [f64; BANDS],
     /// The variance of the floors' shape from one recording to the next.
@@ -140,6 +147,12 @@ impl Reference {
             samples: stats::median(&all(&|peer| peer.samples.min(MAX_PIECE) as f64)),
             level_limit: level_limit(&levels, level.centre),
             level,
+            steady_level: Norm::of(&all(&|peer| peer.steady_level)),
+            unsure: if peers.len() < SURE_PEERS {
+                DOUBLING / (peers.len() + 1) as f64
+            } else {
+                0.0
+            },
             masks: array::from_fn(|i| Norm::of(&all(&|peer| peer.masks[i]))),
             floors: array::from_fn(|i| stats::median(&all(&|peer| peer.floors[i]))),
             shape_noise: stats::median(&steps.collect::<Vec<_>>()) / 2.0 * doubt(peers.len()),
@@ -155,7 +168,7 @@ impl Reference {
         let apart = faster.max(faster.recip());
         // At a speed that the baseline lacks, the character may differ in proportion. Were that
         // unbounded, a far speed would hide any fault.
-        let unfamiliar = (20.0 * apart.log10()).min(DOUBLING);
+        let unfamiliar = (20.0 * apart.log10()).min(DOUBLING) + self.unsure;
         // Lines stand taller in a longer recording.
         let longer = 10.0 * (now.samples.min(MAX_PIECE) as f64 / self.samples).log10().max(0.0);
         let character = |indicator, value: f64, norm: &Norm, least: f64, slack: f64| {
@@ -193,12 +206,14 @@ impl Reference {
         let (rise, slack) = (now.level - self.level.centre, speed_allowance(faster));
         let reshaped = self.reshaping(now, unfamiliar);
         let support = readings.iter().map(|reading| reading.support).fold(reshaped, f64::max);
-        let mut changed = Reading::new(Indicator::ChangedLevel, rise, self.level_limit + slack);
+        let mut changed =
+            Reading::new(Indicator::ChangedLevel, rise, self.level_limit + slack + self.unsure);
         if support < 1.0 {
             changed.index = changed.index.min(support);
         }
         let louder = Reading::new(Indicator::Level, rise, self.level.limit(LOUDER, ALONE) + slack);
-        readings.extend([changed, louder]);
+        let lasting = rise.min(now.steady_level - self.steady_level.centre);
+        readings.extend([changed, Reading { is_jump: lasting > louder.limit, ..louder }]);
 
         // Further from the baseline's speed, the masks no longer hold the tones that belong there.
         if apart < TONE_DRIFT / SPEED_MARGIN {
@@ -206,7 +221,11 @@ impl Reference {
             let shared_or_lost = changes.fold(f64::INFINITY, f64::min).abs();
             readings.extend(self.masks.iter().enumerate().map(|(i, mask)| {
                 let rise = now.bands[i] - mask.centre - shared_or_lost;
-                Reading::new(Indicator::Band(i), rise, mask.limit(DOUBLING, ALONE) + slack)
+                Reading::new(
+                    Indicator::Band(i),
+                    rise,
+                    mask.limit(DOUBLING, ALONE) + slack + self.unsure,
+                )
             }));
         }
         readings.sort_by(|a, b| b.index.total_cmp(&a.index));

@@ -1,74 +1,73 @@
 //! Judges each recording by those before it.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
-use drivetrain::{Signature, Verdict};
-use machine::{Element, Machine};
-use measurement::{Channel, Measurement, Problem, Unit};
+use drivetrain::{Diagnosis, Settings, Urgency};
+use dsp::stats;
+use machine::Machine;
+use measurement::Measurement;
 
-use crate::baseline::Baseline;
+use crate::baseline::SAME_SPEED;
 use crate::error::{Error, Result};
 use crate::evidence::{Evidence, Rise};
-use crate::features::{Features, Sought};
-use crate::index::{Indicator, Reading, Reference};
-use crate::measured::{Measured, measure};
-use crate::record::Record;
-use crate::signal::Signal;
-use crate::spectrum::MAX_PIECE;
-use crate::trend::{State, Trend, WARNING};
-use crate::units;
+use crate::exemplars::Exemplars;
+use crate::features::Features;
+use crate::lane::{Admitted, Lane};
+use crate::measured::{Measured, Usable};
+use crate::outlook::outlook;
+use crate::record::{Episode, Record};
+use crate::spectra::Spectra;
+use crate::state::State;
+use crate::trend::{Trend, WARNING, day};
+use crate::urgency;
 
-/// The sizes that a baseline may have: three give a spread, and the most take about 80 MB.
+/// The sizes that a baseline may be given: three give a spread, and the most take about 80 MB.
 pub const BASELINE_SIZES: RangeInclusive<usize> = 3..=100_000;
+/// A baseline that is given none grows to this many recordings, which fix a spread to a sixth.
+const USUAL_SIZE: usize = 20;
+/// It follows a machine that has been quieter by this many dB, for this many recordings in a row.
+const RUN_IN: (f64, usize) = (1.0, 5);
 
-/// Sample rates within this share of each other are the same, measured by different clocks.
-const SAME_RATE: f64 = 0.01;
-/// A recording below this share of the usual length was cut short: its lines are 6 dB lower.
-const LEAST_LENGTH: f64 = 0.25;
-/// An element is no suspect if another's lines have grown by this share of its own, as sidebands do.
-const RIVAL: f64 = 0.75;
-/// A level within this many dB of a baseline's is in its unit. The nearest units, g and m/s², lie
-/// 20 dB apart.
-const SAME_UNIT: f64 = 6.0;
-
-/// A speed, and where each element's lines were sought.
-type Conditions = (Option<f64>, [Option<Sought>; 4]);
-
-/// Learns from a machine's first recordings and judges each later one by the past alone. Its memory
-/// and its work for a recording depend on the baseline's size, and not on how many followed.
+/// Learns what is normal for a measuring point, and judges each recording by the past alone. Its
+/// memory and its work for a recording depend on the baseline's size, and not on how many followed.
+#[derive(Default)]
 pub struct Monitor {
-    pub(crate) size: usize,
-    baseline: Baseline,
-    /// What is normal at the latest speed and fault orders.
-    reference: Option<(Conditions, Reference)>,
-    trend: Trend,
+    /// The size that the baseline was given.
+    pub(crate) size: Option<usize>,
+    lanes: Vec<Lane>,
+    exemplars: Exemplars,
+    pub(crate) trend: Trend,
+    episode: Option<Episode>,
     sequence: u64,
     skipped: u64,
     has_warned: bool,
 }
 
 impl Monitor {
-    /// A monitor that learns from the first `baseline` recordings that it does not skip.
-    pub fn new(baseline: usize) -> Result<Self> {
-        if !BASELINE_SIZES.contains(&baseline) {
+    /// A monitor that learns from its first `baseline` sound recordings. With `None`, it judges each
+    /// from the second on, and learns from those that are normal.
+    pub fn new(baseline: impl Into<Option<usize>>) -> Result<Self> {
+        let size = baseline.into();
+        if let Some(size) = size.filter(|size| !BASELINE_SIZES.contains(size)) {
             let (least, most) = BASELINE_SIZES.into_inner();
-            let message = format!("takes {least} to {most} recordings, not {baseline}");
+            let message = format!("takes {least} to {most} recordings, not {size}");
             return Err(Error::mended_by("baseline", "the baseline", message));
         }
-        Ok(Self {
-            size: baseline,
-            baseline: Baseline::default(),
-            reference: None,
-            trend: Trend::default(),
-            sequence: 0,
-            skipped: 0,
-            has_warned: false,
-        })
+        Ok(Self { size, ..Self::default() })
     }
 
-    /// How many more recordings the baseline needs.
+    fn members(&self) -> usize {
+        self.lanes.iter().map(|lane| lane.baseline.members.len()).max().unwrap_or(0)
+    }
+
+    fn most_members(&self) -> usize {
+        self.size.unwrap_or(USUAL_SIZE)
+    }
+
+    /// How many more recordings the baseline needs before any is compared with it.
     pub fn still_to_learn(&self) -> usize {
-        self.size.saturating_sub(self.baseline.members.len())
+        self.size.unwrap_or(1).saturating_sub(self.members())
     }
 
     /// How many recordings it has seen, skipped ones included.
@@ -76,16 +75,15 @@ impl Monitor {
         self.sequence
     }
 
-    /// Judges the next recording, which must have one channel.
+    /// Judges the next recording.
     pub fn observe(&mut self, measurement: &Measurement, machine: &Machine) -> Record {
         self.observe_measured(Measured::new(measurement.clone(), machine))
     }
 
     /// The same for one that has been measured.
     pub fn observe_measured(&mut self, measured: Measured) -> Record {
-        let Measured { name, time, unreadable, problems, outcome } = measured;
+        let Measured { name, time, unreadable, problems, spectra, outcome } = measured;
         self.sequence += 1;
-        let problems = problems.into_iter().map(Into::into).collect();
         let mut record = Record {
             sequence: self.sequence,
             name,
@@ -94,175 +92,231 @@ impl Monitor {
             problems,
             ..Record::default()
         };
-        if let Err(reason) = outcome.and_then(|measured| self.take(measured, &mut record)) {
+        if let Err(reason) = outcome.and_then(|usable| self.take(&usable, &mut record)) {
             self.skipped += 1;
             record.reason = Some(reason);
         }
-        Record {
-            skipped: self.skipped,
-            baseline_unit: self.baseline.unit,
-            steady_index: self.trend.index(),
-            ..record
+        if let Some(spectra) = spectra.filter(|_| record.learnt) {
+            self.recall(spectra);
         }
+        Record { skipped: self.skipped, steady_index: self.trend.index(), ..record }
     }
 
-    /// Goes on from a record of an earlier run. Given in order, the baseline's records, the first
-    /// warning, the last ten that were judged and the last of all are enough to continue as if that
-    /// run had never ended.
+    /// Goes on from a record of an earlier run. Given in order, those that were learnt since the last
+    /// restart, that restart, the first warning, the last thirty that were judged and the last of all
+    /// are enough to go on from. The diagnosis then has no reference until one is learnt.
     pub fn restore(&mut self, record: &Record) {
-        if let (State::Baseline, Some(features)) = (record.state, &record.features) {
-            self.baseline.learn(features.clone());
+        if record.restarted {
+            self.restart();
         }
-        self.baseline.unit = record.baseline_unit;
+        self.absorb(record);
         (self.sequence, self.skipped) = (record.sequence, record.skipped);
-        if let Some(index) = record.health_index {
-            self.trend.advance(index, record.named);
+        if record.state != State::Skipped {
+            self.trend.advance(record.step(), false);
             self.trend.conclude(record.state, record.suspect);
+            self.episode.clone_from(&record.episode);
         }
         self.has_warned |= record.state >= State::Warning;
     }
 
-    /// Learns or judges a recording, or says why it is skipped.
-    fn take(&mut self, measured: (Signal, Features), record: &mut Record) -> Result<(), String> {
-        let (signal, features) = self.admit(measured)?;
-        let unit =
-            self.baseline.unit.or_else(|| signal.channel.unit.filter(|_| self.agrees(&features)));
-        if self.still_to_learn() == 0 {
-            self.judge(&signal, &features, record)?;
-        } else if is_clipped(&signal) {
-            return Err("clipped: it cannot serve as a baseline".into());
-        } else {
-            self.learn(&features, record);
-        }
-        self.baseline.unit = unit;
-        (record.unit, record.features) = (signal.channel.unit, Some(features));
-        Ok(())
+    /// Takes back the spectra of a record that was learnt. They come in order.
+    pub(crate) fn recall(&mut self, spectra: Arc<Spectra>) {
+        self.exemplars.learn(spectra, self.most_members());
     }
 
-    /// Whether a recording's level shows the baseline to be in its unit.
-    fn agrees(&self, features: &Features) -> bool {
-        self.baseline.members.is_empty() || self.excess(features).abs() <= SAME_UNIT
+    /// Frees most of its memory, for a time in which it is given no recording.
+    pub(crate) fn shed(&mut self) {
+        self.exemplars = Exemplars::default();
     }
 
-    /// A recording's level over the baseline's, in dB.
-    fn excess(&self, features: &Features) -> f64 {
-        features.level - self.baseline.usual_level(features.rpm)
+    fn restart(&mut self) {
+        *self = Self {
+            size: self.size,
+            sequence: self.sequence,
+            skipped: self.skipped,
+            has_warned: self.has_warned,
+            ..Self::default()
+        };
     }
 
-    /// The unit to judge a recording in: the baseline's, or else the one that fits its level best.
-    fn unit_for(&self, signal: &Signal, features: &Features) -> Option<Unit> {
-        signal.channel.unit?;
-        self.baseline.unit.or_else(|| {
-            let excess = self.excess(features);
-            let misfit = |&(_, gain): &(Unit, f64)| (excess + gain).abs();
-            let best = units::candidates(signal).min_by(|a, b| misfit(a).total_cmp(&misfit(b)));
-            best.map(|(unit, _)| unit)
+    /// The lane of a channel: by its name, or else by its place if no other channel claims that.
+    fn lane(&mut self, at: usize, all: &[&Features]) -> usize {
+        let is_named = |lane: &Lane| lane.name == all[at].channel;
+        let twins_before =
+            all[..at].iter().filter(|other| other.channel == all[at].channel).count();
+        let by_name =
+            (0..self.lanes.len()).filter(|&lane| is_named(&self.lanes[lane])).nth(twins_before);
+        let is_free = |lane: &Lane| all.iter().all(|other| other.channel != lane.name);
+        by_name.or(self.lanes.get(at).is_some_and(is_free).then_some(at)).unwrap_or_else(|| {
+            self.lanes.push(Lane::new(&all[at].channel));
+            self.lanes.len() - 1
         })
     }
 
-    /// Makes a recording comparable with the baseline, or says why it is not. The baseline's first
-    /// member sets the rate, and whether lines are sought by angle.
-    fn admit(&self, measured: (Signal, Features)) -> Result<(Signal, Features), String> {
-        let Some(first) = self.baseline.members.first() else { return Ok(measured) };
-        let (mut signal, mut features) = measured;
-        let (rate, own_rate, own_unit) = (first.rate, features.rate, signal.channel.unit);
-        if own_rate < rate * (1.0 - SAME_RATE) {
-            return Err(format!("sampled at {own_rate:.0} Hz, below the baseline's {rate:.0} Hz"));
-        }
-        if let Some(unit) = self.unit_for(&signal, &features).filter(|&u| Some(u) != own_unit) {
-            signal.channel = units::converted(&signal, unit)?;
-        }
-        if own_rate > rate * (1.0 + SAME_RATE) {
-            let samples = dsp::resample(&signal.channel.samples, own_rate, rate);
-            let samples = samples.map_err(|error| error.to_string())?;
-            signal.channel = Channel { samples, rate, ..signal.channel };
-        }
-        let tracks = first.is_tracked().unwrap_or(true);
-        let is_changed = (signal.channel.rate, signal.channel.unit) != (own_rate, own_unit);
-        if is_changed || !tracks && features.is_tracked() == Some(true) {
-            (signal, features) = measure(signal, tracks)?;
-        }
-        let (count, usual) = (features.samples, self.baseline.usual_samples());
-        if (count as f64) < LEAST_LENGTH * usual.min(MAX_PIECE as f64) {
-            return Err(format!("too short: {count} samples, against {usual:.0} in the baseline"));
-        }
-        if self.baseline.is_stopped(&features) {
-            let reason = "stopped machine or dead sensor: under a fifth of the baseline's RMS";
-            return Err(reason.into());
-        }
-        Ok((signal, features))
+    /// What a record changes in the baseline. Returns how many members proved to be of a stopped machine.
+    fn absorb(&mut self, record: &Record) -> usize {
+        let (all, most) = (Vec::from_iter(&record.features), self.most_members());
+        let each = all.iter().enumerate().map(|(at, &features)| {
+            let at = self.lane(at, &all);
+            let lane = &mut self.lanes[at];
+            (lane.name, lane.baseline.unit) = (features.channel.clone(), features.baseline_unit);
+            if record.learnt { lane.learn(features.clone(), most) } else { 0 }
+        });
+        each.max().unwrap_or(0)
     }
 
-    fn learn(&mut self, features: &Features, record: &mut Record) {
-        record.state = State::Baseline;
-        let stopped = self.baseline.learn(features.clone());
-        record.reason = (stopped > 0).then(|| {
+    /// Judges a recording, or says why it is skipped.
+    fn take(&mut self, usable: &Usable, record: &mut Record) -> Result<(), String> {
+        let last = self.trend.steps.front().and_then(|step| step.day);
+        let is_since_last = |&repair: &f64| {
+            last.zip(record.time).is_some_and(|(last, now)| last < repair && repair <= day(now))
+        };
+        let is_repaired = usable
+            .machine
+            .repairs
+            .iter()
+            .map(|&repair| day(repair))
+            .any(|repair| is_since_last(&repair));
+        let (mut diagnosis, was_still) =
+            if is_repaired { (None, false) } else { self.diagnose(usable) };
+        if is_repaired || was_still {
+            self.restart();
+            (record.restarted, diagnosis) = (true, self.diagnose(usable).0);
+        }
+        let findings = diagnosis.as_ref().map(|found| found.findings.clone()).unwrap_or_default();
+
+        let (all, is_judged) =
+            (Vec::from_iter(usable.channels.iter().map(|one| &one.1)), self.still_to_learn() == 0);
+        let (mut admitted, mut left_out) = (Vec::new(), Vec::new());
+        for (at, measured) in usable.channels.iter().enumerate() {
+            let lane = self.lane(at, &all);
+            match self.lanes[lane].admit(measured, &self.exemplars, is_judged) {
+                Ok(channel) => admitted.push(channel),
+                Err(why) => left_out.push(why),
+            }
+        }
+        let worst = admitted
+            .iter()
+            .filter(|one| one.index().is_some())
+            .max_by(|a, b| a.index().partial_cmp(&b.index()).expect("indices are finite"));
+        let (own, is_clipped) =
+            (worst.and_then(Admitted::index), admitted.iter().any(Admitted::is_clipped));
+        let is_quiet =
+            findings.is_empty() && own < Some(WARNING) && self.trend.state() < State::Warning;
+        match (left_out.first(), is_judged) {
+            (Some(why), _) if admitted.is_empty() && findings.is_empty() => return Err(why.clone()),
+            (_, false) if is_clipped && is_quiet => {
+                return Err("clipped: it cannot serve as a baseline".into());
+            }
+            _ if is_clipped && is_quiet => {
+                return Err("clipped: it shows no rise, but could hide one".into());
+            }
+            _ => {}
+        }
+
+        let risen = worst.filter(|_| own >= Some(WARNING));
+        let has_jumped = admitted
+            .iter()
+            .any(|one| one.index() >= Some(WARNING) && one.readings.iter().any(|r| r.is_jump));
+        // With nothing to compare it with, no later reading could make a finding surer.
+        let is_plain = has_jumped || own.is_none() && urgency::pressure(&findings) >= WARNING;
+        record.health_index =
+            own.map(|own| if is_clipped { own.max(self.trend.floor()) } else { own });
+        record.pressure = record.health_index.unwrap_or(0.0).max(urgency::pressure(&findings));
+        record.features = admitted.iter().map(|one| one.features.clone()).collect();
+        record.reason = risen.map(|one| Rise::new(&one.readings[0], one.features.rate).to_string());
+        if let Some(found) = &diagnosis {
+            (record.velocity_mm_s, record.zone) =
+                (found.severity.velocity_mm_s, found.severity.zone);
+            record.urgency = found.urgency;
+            record.named = urgency::named(found, risen.map_or(&[], |one| &one.readings));
+        }
+        record.findings = findings;
+        self.trend.advance(record.step(), is_plain);
+        (record.state, record.suspect) = (self.trend.state(), self.trend.suspect());
+        urgency::reconcile(
+            record,
+            has_jumped,
+            &worst.or(admitted.first()).map_or(all[0], |one| &one.features).channel,
+        );
+        self.episode = urgency::episode(self.episode.take(), record);
+        record.episode.clone_from(&self.episode);
+        (record.course, record.projection) =
+            outlook(&self.trend, usable.machine.limits, record.zone);
+        if record.state >= State::Warning && !std::mem::replace(&mut self.has_warned, true) {
+            record.evidence = worst.and_then(Evidence::new);
+        }
+
+        let is_whole =
+            !is_clipped && !admitted.is_empty() && admitted.iter().all(|one| !one.is_reduced);
+        record.learnt = is_whole && self.would_learn(record);
+        if record.learnt {
+            record.state = if is_judged { record.state } else { State::Baseline };
+        }
+        let stopped = self.absorb(record);
+        let stopped = (stopped > 0).then(|| {
             format!(
                 "the machine was stopped in {stopped} earlier recordings; they leave the baseline"
             )
         });
-    }
-
-    fn judge(
-        &mut self,
-        signal: &Signal,
-        features: &Features,
-        record: &mut Record,
-    ) -> Result<(), String> {
-        let is_clipped = is_clipped(signal);
-        // A machine that outgrows the range is louder. If it is not, the range has shrunk, and any
-        // rise may be the distortion's own.
-        let is_crushed = is_clipped && self.excess(features) < 0.0;
-        let conditions = (features.rpm, features.faults.map(|lines| Some(lines?.sought)));
-        let cached = self.reference.take().filter(|cached| cached.0 == conditions);
-        let fresh = || (conditions, Reference::new(&self.baseline.peers(features.rpm), features));
-        let (_, reference) = self.reference.insert(cached.unwrap_or_else(fresh));
-        let mut readings = reference.read(features);
-        // Clipping spreads a tone's power over other bands, and lowers everything else. So what
-        // remains can show that a machine is worse, and never that it is well.
-        readings.retain(|reading| !(is_clipped && matches!(reading.indicator, Indicator::Band(_))));
-        let own = if is_crushed { 0.0 } else { readings[0].index };
-        if is_clipped && own < WARNING && self.trend.state() < State::Warning {
-            return Err("clipped: it shows no rise, but could hide one".into());
-        }
-        let index = if is_clipped { own.max(self.trend.floor()) } else { own };
-        if own >= WARNING {
-            record.named = name_element(signal, &readings);
-            record.reason = Some(Rise::new(&readings[0], features.rate).to_string());
-        }
-        self.trend.advance(index, record.named);
-        record.state = self.trend.state();
-        record.health_index = Some(index);
-        record.suspect = self.trend.suspect();
-        if record.state >= State::Warning && !self.has_warned {
-            self.has_warned = true;
-            record.evidence = Some(Evidence::new(signal, features, reference, &readings));
-        }
+        let notes = record
+            .reason
+            .take()
+            .into_iter()
+            .chain(stopped)
+            .chain(usable.left_out.iter().cloned())
+            .chain(left_out);
+        record.reason = notes.reduce(|all, note| format!("{all}; {note}"));
         Ok(())
     }
-}
 
-fn is_clipped(signal: &Signal) -> bool {
-    matches!(signal.channel.unrepaired(), Some(problem @ Problem::Clipped { .. }) if problem.is_grave())
-}
-
-/// The element that a diagnosis names. Early on the lines are too shallow for that, and it is the
-/// one whose lines have grown clearly, and more than any other's, unless something else makes them.
-fn name_element(signal: &Signal, readings: &[Reading]) -> Option<Element> {
-    let (speed, machine) = (signal.speed.clone(), signal.orders?.into());
-    let measurement = Measurement { speed, ..Measurement::of("", signal.channel.clone()) };
-    let diagnosis = drivetrain::diagnose(&measurement, &machine, &Default::default()).ok()?;
-    if let Verdict::Bearing(element) = diagnosis.verdict {
-        return Some(element);
+    /// The diagnosis, if one can be made; and whether it shows that the machine stood still throughout
+    /// the baseline.
+    fn diagnose(&mut self, usable: &Usable) -> (Option<Diagnosis>, bool) {
+        let channels = usable.channels.iter().map(|(signal, _)| signal.channel.clone()).collect();
+        let measurement =
+            Measurement { channels, speed: usable.speed.clone(), ..Measurement::default() };
+        let (references, had_turned) = match self.still_to_learn() {
+            0 => self.exemplars.references(&measurement, &usable.machine),
+            _ => (Vec::new(), false),
+        };
+        // Without a speed, the overall velocity is all that can be judged.
+        let bare = Machine { limits: usable.machine.limits, ..Machine::default() };
+        let machine = if usable.speed.is_some() { &usable.machine } else { &bare };
+        let found =
+            drivetrain::diagnose_against(&measurement, &references, machine, &Settings::default())
+                .ok();
+        let has_started = |found: &Diagnosis| {
+            found.rpm_measured
+                && !found
+                    .findings
+                    .iter()
+                    .any(|one| matches!(one.fault, drivetrain::Verdict::Bearing(_)))
+        };
+        let was_still = self.size.is_none()
+            && !references.is_empty()
+            && !had_turned
+            && found.as_ref().is_some_and(has_started)
+            && self.lanes[0].baseline.is_dwarfed_by(&usable.channels[0].1);
+        (found, was_still)
     }
-    let grown = readings.iter().filter_map(|reading| match reading.indicator {
-        Indicator::Order(element, _) => Some((element, reading.support)),
-        _ => None,
-    });
-    let (element, support) = grown.clone().max_by(|a, b| a.1.total_cmp(&b.1))?;
-    let is_rivalled =
-        grown.into_iter().any(|other| other.0 != element && other.1 > RIVAL * support);
-    let is_explained = (diagnosis.bearing.iter().flat_map(|bearing| &bearing.elements))
-        .any(|found| found.element == element && found.signature == Signature::Explained);
-    (support >= 1.0 && !is_rivalled && !is_explained).then_some(element)
+
+    /// Whether a whole recording, which the trend already has, joins the baseline.
+    fn would_learn(&self, record: &Record) -> bool {
+        let is_sound = record.urgency <= Some(Urgency::None) && record.pressure < WARNING;
+        is_sound
+            && (self.members() < self.most_members() || self.size.is_none() && self.is_running_in())
+    }
+
+    fn is_running_in(&self) -> bool {
+        let baseline = &self.lanes[0].baseline;
+        let is_quieter = |(level, rpm): (f64, Option<f64>)| {
+            let speeds = Vec::from_iter(baseline.peers(rpm).iter().filter_map(|peer| peer.rpm));
+            // A slower machine is quieter without having changed.
+            let is_as_fast = speeds.is_empty()
+                || rpm.is_none_or(|rpm| rpm > (1.0 - SAME_SPEED) * stats::median(&speeds));
+            is_as_fast && level < baseline.usual_level(rpm) - RUN_IN.0
+        };
+        self.trend.steps.iter().take(RUN_IN.1).all(|step| step.level.is_some_and(is_quieter))
+    }
 }

@@ -1,7 +1,7 @@
-//! Follows a machine from its healthy baseline, and warns when it degrades.
+//! Follows a plant's machines from reading to reading, and lists those that need attention.
 //!
 //! A [`Monitor`] judges measurements. [`Folder`] and [`Stream`] feed it, and can keep its state in a file.
-//! A [`Site`] is a folder of one machine or many.
+//! A [`Site`] is a folder of one measuring point or many, and [`work_list`] puts its machines in order.
 //!
 //! ```
 //! use drivetrain::rig::{Fault, Rig};
@@ -24,9 +24,11 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod arrival;
 mod baseline;
 mod error;
 mod evidence;
+mod exemplars;
 mod features;
 mod folder;
 mod follower;
@@ -34,29 +36,46 @@ mod history;
 mod inbox;
 mod index;
 mod judge;
+mod keep;
+mod lane;
+mod layout;
 mod measured;
 mod origin;
+mod outlook;
+mod packing;
+mod point;
 mod record;
+mod revision;
 mod signal;
 mod site;
+mod spectra;
 mod spectrum;
+mod state;
 mod store;
 mod stream;
 mod summary;
 mod trend;
 mod units;
+mod urgency;
+mod work_list;
 
 pub use error::{Error, Result};
 pub use evidence::{Evidence, Rise};
 pub use folder::{Folder, Polled};
-pub use follower::{Caveat, Follower};
+pub use follower::{Caveat, Follower, Receipt};
 pub use history::History;
 pub use inbox::Wait;
 pub use judge::{BASELINE_SIZES, Monitor};
+pub use keep::Keep;
 pub use measured::Measured;
-pub use record::{NotedProblem, Record};
-pub use site::{Asset, Keep, Schedule, Site};
+pub use outlook::{Course, Projection};
+pub use point::Point;
+pub use record::{Episode, NotedProblem, Record};
+pub use site::{Schedule, Site};
+pub use spectra::Spectra;
 pub use spectrum::MIN_SAMPLES;
+pub use state::State;
 pub use stream::Stream;
-pub use summary::{Standing, Verdict};
-pub use trend::{ALARM, PERSISTENCE, State, WARNING};
+pub use summary::{Condition, Verdict};
+pub use trend::{ALARM, PERSISTENCE, WARNING};
+pub use work_list::{Standing, work_list};

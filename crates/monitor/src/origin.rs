@@ -19,14 +19,14 @@ impl Origin {
     /// belong to a recording, and may differ from run to run. So is all that a machine file says.
     pub fn new(
         source: String,
-        baseline: usize,
+        baseline: Option<usize>,
         options: &Options,
         machine: &Machine,
         window: Option<f64>,
     ) -> Self {
         let orders = options.bearing.as_ref().and(machine.nearest_bearing(&Default::default()));
         let settings = [
-            ("baseline", Some(baseline.to_string())),
+            ("baseline", baseline.map(|size| size.to_string())),
             ("channel", options.channel.clone()),
             ("rate", options.rate.map(|rate| rate.to_string())),
             ("orders", orders.map(|orders| orders.to_string())),

@@ -11,7 +11,7 @@ use recordings::dataset::Entry;
 use recordings::{Channel, Intake, SampleStream};
 
 use crate::error::{Error, Result};
-use crate::follower::Follower;
+use crate::follower::{Follower, Receipt};
 use crate::measured::{Measured, refusal};
 use crate::origin::{Origin, STREAM};
 use crate::record::Record;
@@ -44,10 +44,11 @@ impl<'a> Stream<'a> {
     /// Waits for the first rows. `seconds` is the length of a window.
     pub fn new(
         reader: impl Read + 'a,
-        baseline: usize,
+        baseline: impl Into<Option<usize>>,
         intake: &Intake,
         seconds: Option<f64>,
     ) -> Result<Self> {
+        let baseline = baseline.into();
         let follower = Follower::new(baseline)?;
         let (options, machine) = (intake.options(), intake.stated_machine()?);
         let sensor = machine.sensors.first().filter(|_| machine.sensors.len() == 1);
@@ -112,7 +113,9 @@ impl<'a> Stream<'a> {
         let Some(measured) = self.next_window()? else {
             return Ok(false);
         };
-        self.follower.observe(measured, None, &mut deliver).map(|_| true)
+        self.follower.take(measured, None, false)?;
+        self.follower.deliver(Receipt::Each, &mut deliver)?;
+        Ok(self.follower.thin().map(|()| true)?)
     }
 
     fn next_window(&mut self) -> Result<Option<Measured>> {

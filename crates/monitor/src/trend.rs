@@ -1,84 +1,68 @@
-//! From a run of health indices to a state.
+//! From a run of readings to a state, with the patience that their interval allows.
 
 use std::collections::VecDeque;
-use std::fmt;
 
+use dsp::stats;
 use machine::Element;
-use serde::Serialize;
+use measurement::Time;
+
+use crate::state::State;
 
 /// The health index from which a recording counts towards a warning: the limit of what is normal.
 pub const WARNING: f64 = 1.0;
 /// The health index from which it counts towards an alarm: twice the amplitude of a warning.
 pub const ALARM: f64 = 2.0;
-/// Recordings in a row that must reach a threshold. A knock can touch two.
+/// The most recordings in a row that must reach a threshold. A knock can touch two.
 pub const PERSISTENCE: usize = 3;
-/// Recordings in a row that must lie below a threshold before its state ends: more than start it.
+/// The most that must lie below a threshold before its state ends: more than start it.
 const RECOVERY: usize = 5;
-/// The suspect is the element named most often in this many recordings, if more than once.
-pub(crate) const VOTES: usize = 10;
+/// Nobody should wait longer than this many days for the readings that bear one out.
+const LONGEST_WAIT: f64 = 3.0;
+/// The suspect is the element named most often in this many recordings.
+const VOTES: usize = 10;
+/// The readings that are remembered: enough for a trend.
+pub(crate) const RECENT: usize = 30;
 
-/// The state of a machine at one recording, from the least to the most urgent.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum State {
-    /// The recording says nothing about the machine's health.
-    #[default]
-    Skipped,
-    /// The recording is learnt as healthy.
-    Baseline,
-    /// Nothing has risen for long enough.
-    Normal,
-    /// The index has stayed above [`WARNING`].
-    Warning,
-    /// The index has stayed above [`ALARM`].
-    Alarm,
+/// What a trend keeps of a reading that was not skipped.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Step {
+    pub day: Option<f64>,
+    pub index: Option<f64>,
+    /// The index, or the threshold that its findings stand for if that is higher.
+    pub pressure: f64,
+    pub named: Option<Element>,
+    pub velocity: Option<f64>,
+    /// The first channel's level in dB, and its speed.
+    pub level: Option<(f64, Option<f64>)>,
 }
 
-impl State {
-    pub(crate) const ALL: [Self; 5] =
-        [Self::Skipped, Self::Baseline, Self::Normal, Self::Warning, Self::Alarm];
-
-    /// The one-word name.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Skipped => "skipped",
-            Self::Baseline => "baseline",
-            Self::Normal => "normal",
-            Self::Warning => "warning",
-            Self::Alarm => "alarm",
-        }
-    }
-}
-
-impl fmt::Display for State {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
+/// Days since 1970.
+pub(crate) fn day(time: Time) -> f64 {
+    time.since_1970().as_secs_f64() / 86_400.0
 }
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Trend {
     /// The latest first.
-    indices: VecDeque<f64>,
-    /// The element that each recording named, the latest first.
-    votes: VecDeque<Option<Element>>,
+    pub steps: VecDeque<Step>,
     suspect: Option<Element>,
     warning: bool,
     alarm: bool,
 }
 
 impl Trend {
-    pub fn advance(&mut self, index: f64, named: Option<Element>) {
-        self.indices.push_front(index);
-        self.indices.truncate(RECOVERY);
-        self.warning = self.holds(WARNING, self.warning);
-        self.alarm = self.holds(ALARM, self.alarm);
-        self.votes.push_front(named);
-        self.votes.truncate(VOTES);
-        let count = |&element: &Element| self.votes.iter().filter(|&&v| v == Some(element)).count();
-        let most_named = self.votes.iter().rev().flatten().copied().max_by_key(count);
+    /// A reading that `is_plain` needs no other to bear it out.
+    pub fn advance(&mut self, step: Step, is_plain: bool) {
+        self.steps.push_front(step);
+        self.steps.truncate(RECENT);
+        let patience = self.patience();
+        self.alarm = self.holds(ALARM, self.alarm, patience);
+        self.warning = self.holds(WARNING, self.warning, patience) || self.alarm || is_plain;
+        let votes = || self.steps.iter().take(VOTES).filter_map(|step| step.named);
+        let count = |element: &Element| votes().filter(|vote| vote == element).count();
+        let is_enough = |element: &Element| count(element) > 1 || patience == 1 || is_plain;
         // Advanced damage can drown the lines that named it, so a suspect stays.
-        let suspect = most_named.filter(|element| count(element) > 1).or(self.suspect);
+        let suspect = votes().rev().max_by_key(count).filter(is_enough).or(self.suspect);
         self.suspect = suspect.filter(|_| self.warning);
     }
 
@@ -88,12 +72,24 @@ impl Trend {
         self.suspect = suspect;
     }
 
-    fn holds(&self, threshold: f64, held: bool) -> bool {
-        let mut above = self.indices.iter().map(|&index| index >= threshold);
-        if held {
-            above.any(|above| above)
-        } else {
-            above.take_while(|&above| above).count() >= PERSISTENCE
+    /// The days from each reading to the next.
+    pub fn intervals(&self) -> Vec<f64> {
+        let days = Vec::from_iter(self.steps.iter().filter_map(|step| step.day));
+        days.array_windows().map(|[later, earlier]| later - earlier).collect()
+    }
+
+    /// How many readings in a row must reach a threshold.
+    pub fn patience(&self) -> usize {
+        let intervals = self.intervals();
+        let usual = if intervals.is_empty() { 0.0 } else { stats::median(&intervals).max(0.0) };
+        ((LONGEST_WAIT / usual) as usize).saturating_add(1).min(PERSISTENCE)
+    }
+
+    fn holds(&self, threshold: f64, held: bool, patience: usize) -> bool {
+        let above = self.steps.iter().map(|step| step.pressure >= threshold);
+        match held {
+            true => above.take((2 * patience).min(RECOVERY)).any(|above| above),
+            false => above.take_while(|&above| above).count() >= patience,
         }
     }
 
@@ -119,9 +115,10 @@ impl Trend {
         self.suspect
     }
 
-    /// The median of the latest indices, which no single knock moves.
+    /// The median of as many of the latest indices as it waits for, which no single knock moves.
     pub fn index(&self) -> Option<f64> {
-        let latest: Vec<f64> = self.indices.iter().take(PERSISTENCE).copied().collect();
-        (!latest.is_empty()).then(|| dsp::stats::median(&latest))
+        let latest: Vec<f64> =
+            self.steps.iter().take(self.patience()).filter_map(|step| step.index).collect();
+        (!latest.is_empty()).then(|| stats::median(&latest))
     }
 }

@@ -51,7 +51,7 @@ mod xlsx;
 
 pub use dataset::natural_order;
 pub use error::{Error, ErrorKind, Result};
-pub use intake::{ChannelFacts, Inspection, Intake, Options, Wanted};
+pub use intake::{ChannelFacts, Inspection, Intake, MACHINE_FILE, Options, Original, Wanted};
 pub use output::{
     Table, TableFormat, ensure_not_input, spreadsheet_safe, write_atomically, write_table,
 };

@@ -122,7 +122,7 @@ impl Args {
         let summary = decomposition::summarise(&modes, rate.unwrap_or(1.0));
         let (method, samples) = (self.sifting.method.0, channel.samples.len());
         let title = format!("{} of {file}", method.to_uppercase());
-        write_report(&self.report, || decomposition::page(&title, &channel, &modes, &summary))?;
+        write_report(&self.report, || Ok(decomposition::page(&title, &channel, &modes, &summary)))?;
         drop(bar);
 
         let out = self.out.display().to_string();

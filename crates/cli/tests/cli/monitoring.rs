@@ -57,15 +57,15 @@ fn a_folder_is_followed_past_a_bad_file() {
     desk.write("pump/7.csv", "\0\u{1}");
     let command = "monitor pump --baseline 6 --rpm 1797 --bearing 6205";
     let ran = desk.exits(1, &format!("{command} --json --report r.html"));
-    assert_eq!(letters(&ran.objects()), "bbbbbbnsnnnnaa");
+    assert_eq!(letters(&ran.objects()), "bbbbbbnsnnwwaa");
     assert_eq!(
-        (&ran.each("suspect")[11], &ran.each("suspect")[13]),
+        (&ran.each("suspect")[9], &ran.each("suspect")[13]),
         (&Value::Null, &"outer".into())
     );
     assert!(ran.each("health_index")[13].as_f64() > Some(2.0));
     ran.says(&["7.csv"]);
-    assert_holds(&desk.read("r.html"), &["State: alarm", "LGPE", "At the first warning: 12.csv"]);
-    assert_holds(&desk.exits(1, command).printed(), &["First warning: 12.csv"]);
+    assert_holds(&desk.read("r.html"), &["State: alarm", "LGPE", "At the first warning: 10.csv"]);
+    assert_holds(&desk.exits(1, command).printed(), &["First warning: 10.csv"]);
     desk.exits(1, "monitor pump --baseline 20").says(&["pump", "13 usable", "--baseline"]);
     assert!(!desk.path("home").exists());
 }

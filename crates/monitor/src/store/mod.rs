@@ -2,10 +2,14 @@
 //!
 //! A change to the tables, or to what a stored value means, is a new step in [`STEPS`].
 
+mod columns;
+mod evidence;
 mod failure;
 mod named;
 mod place;
 mod rows;
+mod select;
+mod spectra;
 mod v1;
 
 use std::fs::File;
@@ -13,17 +17,19 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use measurement::Time;
 use rusqlite::Connection;
 use rusqlite_migration::{M, Migrations};
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::inbox::Stamp;
 use crate::origin::Origin;
 use crate::record::Record;
+use crate::spectra::Spectra;
 use failure::Failure;
 use named::Dictionary;
 use place::Place;
-pub(crate) use rows::Selection;
+pub(crate) use select::Selection;
 
 /// The step to each format version. Version 1 was no database.
 const STEPS: &[M] = &[M::up(""), M::up(include_str!("schema-2.sql"))];
@@ -33,9 +39,21 @@ const APPLICATION_ID: [u8; 4] = *b"VIBM";
 const APPLICATION_ID_AT: usize = 68;
 /// How long another program's query may hold up a write: longer than any that is typed by hand.
 const READERS_TIMEOUT: Duration = Duration::from_secs(60);
-/// Several times the pages that a reading touches. A fleet has a cache for each machine.
-const CACHED_PAGES: u32 = 64;
+/// Room for a batch of readings. Beyond it a transaction shuts out readers until it ends.
+const CACHED_PAGES: u32 = 1024;
+/// More than there are.
+const CACHED_STATEMENTS: usize = 32;
 
+/// A reading with all that is stored of it.
+pub(crate) struct Stored {
+    pub record: Record,
+    pub stamp: Option<Stamp>,
+    pub spectra: Option<Spectra>,
+    pub is_delivered: bool,
+}
+
+/// Changes gather in one transaction until they are [committed](Self::commit). After an error, the
+/// store must be dropped, which undoes them.
 pub(crate) struct Store {
     database: Connection,
     dictionary: Dictionary,
@@ -86,7 +104,7 @@ impl Store {
             let mut log = v1::Log::open(file)?;
             rows::write_origin(&transaction, log.origin().unwrap_or(origin))?;
             while let Some((record, stamp)) = log.next_entry()? {
-                rows::insert(&transaction, &mut dictionary, &record, stamp.as_ref())?;
+                rows::insert(&transaction, &mut dictionary, &record, stamp.as_ref(), true)?;
             }
             transaction.commit()?;
         }
@@ -122,63 +140,132 @@ impl Store {
         replace().map_err(|failure: Failure| failure.of(&self.path))
     }
 
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
-    /// Whether a file is the state or a state's journal, and so no recording.
-    pub fn is_part(state: Option<&Self>, file: &Path) -> bool {
+    /// Whether a file is a state or a state's journal, and so no recording.
+    pub fn is_part(state: Option<&Path>, file: &Path) -> bool {
         let whole = file.file_name().unwrap_or_default().to_string_lossy();
         let name = whole.strip_suffix(place::JOURNAL).unwrap_or(&whole);
-        let is_own = |store: &Self| {
-            [&store.path, &store.place.file].iter().any(|own| own.ends_with(name))
-                && recordings::ensure_not_input(&store.path, [file.with_file_name(name)]).is_err()
+        let is_own = |state: &Path| {
+            let real = || state.canonicalize().unwrap_or_default();
+            (state.ends_with(name) || state.is_symlink() && real().ends_with(name))
+                && recordings::ensure_not_input(state, [file.with_file_name(name)]).is_err()
         };
         name.ends_with(".vibdx") || state.is_some_and(is_own)
     }
 
-    /// Hands over some of the records, in order.
-    pub fn records<E: From<Error>>(
-        &self,
-        selection: Selection,
-        mut each: impl FnMut(Record) -> Result<(), E>,
-    ) -> Result<(), E> {
-        // Each is read by itself, so that a slow receiver keeps no lock on the file.
-        for id in self.checked(rows::ids(&self.database, selection))? {
-            each(self.checked(rows::record(&self.database, &self.dictionary, id))?)?;
-        }
-        Ok(())
+    /// The ids of some of the readings, in order. Each is then read by itself, so that a slow
+    /// receiver keeps no lock on the file.
+    pub fn ids(&self, selection: Selection) -> Result<Vec<i64>> {
+        self.checked(select::ids(&self.database, selection))
     }
 
-    /// Hands over every file that was read, and whether it was skipped.
-    pub fn stamps(&self, each: impl FnMut(Stamp, bool)) -> Result<()> {
-        self.checked(rows::stamps(&self.database, each))
+    pub fn record(&self, id: i64) -> Result<Record> {
+        Ok(self.checked(rows::record(&self.database, &self.dictionary, id))?.0)
     }
 
-    /// Stores a record if `deliver` succeeds. It is made ready beforehand, since a kill between the
-    /// delivery and the commit repeats the verdict.
-    pub fn add<E: From<Error>>(
+    pub fn spectra(&self, id: i64) -> Result<Option<Spectra>> {
+        self.checked(spectra::read(&self.database, id))
+    }
+
+    pub fn spectra_at(&self, sequence: u64) -> Result<Option<Spectra>> {
+        let id = columns::each_row(
+            &self.database,
+            "SELECT id FROM readings WHERE sequence = ?",
+            sequence as i64,
+            |row| Ok(row.get(0)?),
+        );
+        self.checked(id)?.pop().map_or(Ok(None), |id| self.spectra(id))
+    }
+
+    /// Every file that was read, and whether it was skipped.
+    pub fn stamps(&self) -> Result<Vec<(Stamp, bool)>> {
+        self.checked(rows::stamps(&self.database, "sequence > ?", 0))
+    }
+
+    /// The time of each reading, in order.
+    pub fn times(&self) -> Result<Vec<Option<Time>>> {
+        let query = "SELECT time FROM readings WHERE sequence > ? ORDER BY sequence";
+        self.checked(columns::each_row(&self.database, query, 0, |row| {
+            columns::parsed(row, "time")
+        }))
+    }
+
+    /// The digest of the machine that the readings were judged by.
+    pub fn machine(&self) -> Result<Option<String>> {
+        self.checked(
+            self.database
+                .query_row("SELECT machine FROM point", [], |row| row.get(0))
+                .map_err(Into::into),
+        )
+    }
+
+    pub fn set_machine(&mut self, digest: &str) -> Result<()> {
+        self.change(|database, _| {
+            Ok(database.execute("UPDATE point SET machine = ?", [digest]).map(drop)?)
+        })
+    }
+
+    pub fn add(
         &mut self,
         record: &Record,
-        point: Option<&str>,
         stamp: Option<&Stamp>,
-        deliver: impl FnOnce() -> Result<(), E>,
-    ) -> Result<(), E> {
-        let failed = |failure: Failure| failure.of(&self.path);
-        let transaction = self.database.transaction().map_err(|error| failed(error.into()))?;
-        // Features that are entered and then undone must be forgotten too.
-        let mut dictionary = self.dictionary.clone();
-        rows::insert(&transaction, &mut dictionary, record, stamp).map_err(failed)?;
-        point.map_or(Ok(()), |name| rows::name_point(&transaction, name)).map_err(failed)?;
-        deliver()?;
-        transaction.commit().map_err(|error| failed(error.into()))?;
-        self.dictionary = dictionary;
-        Ok(())
+        kept: Option<&Spectra>,
+        is_delivered: bool,
+    ) -> Result<()> {
+        self.change(|database, dictionary| {
+            let id = rows::insert(database, dictionary, record, stamp, is_delivered)?;
+            kept.map_or(Ok(()), |kept| spectra::insert(database, id, kept))
+        })
+    }
+
+    pub fn mark_delivered(&mut self, id: i64) -> Result<()> {
+        let update = "UPDATE readings SET delivered = 1 WHERE id = ?";
+        self.change(|database, _| Ok(database.prepare_cached(update)?.execute([id]).map(drop)?))
+    }
+
+    /// Takes the readings after so many out of the history, until each is [taken](Self::take).
+    pub fn set_aside(&mut self, kept: usize) -> Result<Vec<i64>> {
+        let update = "UPDATE readings SET sequence = -sequence WHERE sequence > ?";
+        self.change(|database, _| Ok(database.execute(update, [kept as i64]).map(drop)?))?;
+        self.ids(Selection::SetAside)
+    }
+
+    /// Reads a reading, and deletes it.
+    pub fn take(&mut self, id: i64) -> Result<Stored> {
+        self.change(|database, dictionary| {
+            let (record, is_delivered) = rows::record(database, dictionary, id)?;
+            let stamp = rows::stamps(database, "id = ?", id)?.pop().map(|(stamp, _)| stamp);
+            let stored =
+                Stored { record, stamp, spectra: spectra::read(database, id)?, is_delivered };
+            database.prepare_cached("DELETE FROM readings WHERE id = ?")?.execute([id])?;
+            Ok(stored)
+        })
+    }
+
+    pub fn commit(&mut self) -> Result<()> {
+        match self.database.is_autocommit() {
+            true => Ok(()),
+            false => self.checked(self.database.execute_batch("COMMIT").map_err(Into::into)),
+        }
     }
 
     /// Drops the readings that a monitor does not need to go on.
-    pub fn thin(&self) -> Result<()> {
-        self.checked(rows::thin(&self.database))
+    pub fn thin(&mut self) -> Result<()> {
+        let kept = format!("{:?}", self.ids(Selection::Thinned)?);
+        let delete =
+            "DELETE FROM readings WHERE delivered AND id NOT IN (SELECT value FROM json_each(?))";
+        self.change(|database, _| Ok(database.execute(delete, [kept]).map(drop)?))?;
+        self.commit()?;
+        self.checked(self.database.execute_batch("VACUUM").map_err(Into::into))
+    }
+
+    fn change<T>(
+        &mut self,
+        change: impl FnOnce(&Connection, &mut Dictionary) -> Result<T, Failure>,
+    ) -> Result<T> {
+        if self.database.is_autocommit() {
+            self.checked(self.database.execute_batch("BEGIN").map_err(Into::into))?;
+        }
+        change(&self.database, &mut self.dictionary).map_err(|failure| failure.of(&self.path))
     }
 
     fn checked<T>(&self, outcome: Result<T, Failure>) -> Result<T> {
@@ -186,9 +273,15 @@ impl Store {
     }
 }
 
+/// The sole right to follow a fleet whose states have this name for a lock.
+pub(crate) fn claim(name: &Path) -> Result<impl Send + Sync + use<>> {
+    Place::claim(name).map_err(|failure| failure.of(name.parent().unwrap_or(name)))
+}
+
 fn connect(file: &Path) -> Result<Connection, Failure> {
     let database = Connection::open(file)?;
     database.busy_timeout(READERS_TIMEOUT)?;
+    database.set_prepared_statement_cache_capacity(CACHED_STATEMENTS);
     database.pragma_update(None, "cache_size", CACHED_PAGES)?;
     database.pragma_update(None, "foreign_keys", true)?;
     Ok(database)

@@ -1,7 +1,5 @@
 //! Features by name. A stored value is used only where its name and its parameters are the same.
 
-use std::sync::Arc;
-
 use machine::Element;
 use rusqlite::{Connection, params};
 
@@ -92,9 +90,8 @@ pub(super) fn fill(
     Ok(features)
 }
 
-/// The table `features`, in the order of its ids. It is cheap to clone.
-#[derive(Clone)]
-pub(super) struct Dictionary(Arc<Vec<(i64, Feature)>>);
+/// The table `features`, in the order of its ids.
+pub(super) struct Dictionary(Vec<(i64, Feature)>);
 
 impl Dictionary {
     pub fn read(database: &Connection) -> Result<Self, Failure> {
@@ -112,7 +109,7 @@ impl Dictionary {
             };
             Ok((row.get("id")?, feature))
         })?;
-        Ok(Self(Arc::new(rows.collect::<Result<_, _>>()?)))
+        Ok(Self(rows.collect::<Result<_, _>>()?))
     }
 
     pub fn get(&self, id: i64) -> Option<&Feature> {
@@ -134,7 +131,7 @@ impl Dictionary {
             params![name, low, high, tolerance, element, fault_order, tracked, nameplate_rpm],
         )?;
         let id = database.last_insert_rowid();
-        Arc::make_mut(&mut self.0).push((id, feature));
+        self.0.push((id, feature));
         Ok(id)
     }
 }

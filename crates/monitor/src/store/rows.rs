@@ -1,304 +1,272 @@
 //! Records to rows, and back.
 
-use std::str::FromStr;
 use std::time::Duration;
 
-use machine::Element;
+use drivetrain::{Finding, Urgency, Verdict};
+use machine::{Element, Zone};
 use measurement::Unit;
-use rusqlite::{Connection, Row, named_params, params};
+use rusqlite::{Connection, Row, params};
 
+use super::columns::{Result, each_row, json, numbers, one_of, parsed, text};
+use super::evidence;
 use super::failure::Failure;
-use super::named::{self, Dictionary, Feature};
-use crate::evidence::{Evidence, Rise};
+use super::named::{self, Dictionary};
 use crate::features::Features;
-use crate::history;
 use crate::inbox::{Outside, Stamp};
 use crate::origin::Origin;
-use crate::record::{NotedProblem, Record};
-use crate::trend::{State, VOTES};
-
-type Result<T> = std::result::Result<T, Failure>;
-
-/// The id of a state's point. The tables allow for more, but a monitor follows one.
-const POINT: i64 = 1;
-
-/// The readings that restore a monitor and its history: the baseline, an even share of all, the
-/// first warning and alarm, the last, and those that the trend looks back on.
-const NEEDED: &str = "
-    WITH own AS NOT MATERIALIZED (
-        SELECT id, sequence, state FROM readings JOIN verdicts ON reading = id WHERE point = :point)
-    SELECT id FROM own WHERE state = 'baseline' OR sequence % :stride = 0 OR sequence IN (
-        SELECT min(sequence) FROM own WHERE state IN ('warning', 'alarm')
-        UNION SELECT min(sequence) FROM own WHERE state = 'alarm'
-        UNION SELECT max(sequence) FROM own
-        UNION SELECT * FROM (
-            SELECT sequence FROM own WHERE state != 'skipped' ORDER BY sequence DESC LIMIT :recent))
-    ORDER BY sequence";
-
-/// Which records are read.
-#[derive(Clone, Copy)]
-pub(crate) enum Selection {
-    All,
-    /// Those that a monitor needs to go on.
-    Needed,
-}
+use crate::outlook::{Course, Projection};
+use crate::record::{Episode, NotedProblem, Record};
+use crate::state::State;
 
 pub(super) fn is_empty(database: &Connection) -> Result<bool> {
-    Ok(!database.prepare("SELECT 1 FROM readings WHERE point = ?")?.exists([POINT])?)
+    Ok(!database.prepare("SELECT 1 FROM readings")?.exists([])?)
 }
 
 pub(super) fn origin(database: &Connection) -> Result<Origin> {
-    let source = "SELECT source FROM points WHERE id = ?";
-    let mut settings = database.prepare("SELECT name, value FROM settings WHERE point = ?")?;
-    let settings = settings.query_map([POINT], |row| row.try_into())?;
+    let mut settings = database.prepare("SELECT name, value FROM settings")?;
+    let settings = settings.query_map([], |row| row.try_into())?;
     Ok(Origin {
-        source: database.query_row(source, [POINT], |row| row.get(0))?,
+        source: database.query_row("SELECT source FROM point", [], |row| row.get(0))?,
         settings: settings.collect::<rusqlite::Result<_>>()?,
     })
 }
 
 pub(super) fn write_origin(database: &Connection, origin: &Origin) -> Result<()> {
-    database.execute("DELETE FROM settings WHERE point = ?", [POINT])?;
-    let point = "REPLACE INTO points (id, source) VALUES (?, ?)";
-    database.execute(point, params![POINT, origin.source])?;
+    database.execute_batch("DELETE FROM settings; DELETE FROM point")?;
+    database.execute("INSERT INTO point (source) VALUES (?)", [&origin.source])?;
     for (name, value) in &origin.settings {
-        database.execute("INSERT INTO settings VALUES (?, ?, ?)", params![POINT, name, value])?;
+        database.execute("INSERT INTO settings VALUES (?, ?)", [name, value])?;
     }
     Ok(())
 }
 
-pub(super) fn name_point(database: &Connection, name: &str) -> Result<()> {
-    let update = "UPDATE points SET name = ?2 WHERE id = ?1 AND name IS NOT ?2";
-    Ok(database.prepare_cached(update)?.execute(params![POINT, name]).map(drop)?)
-}
-
-pub(super) fn ids(database: &Connection, selection: Selection) -> Result<Vec<i64>> {
-    let ids: rusqlite::Result<_> = match selection {
-        Selection::All => {
-            let all = "SELECT id FROM readings WHERE point = ? ORDER BY sequence";
-            database.prepare(all)?.query_map([POINT], |row| row.get(0))?.collect()
-        }
-        Selection::Needed => {
-            let last = "SELECT coalesce(max(sequence), 0) FROM readings WHERE point = ?";
-            let last: i64 = database.query_row(last, [POINT], |row| row.get(0))?;
-            let stride = history::stride(last as u64) as i64;
-            let with = named_params! {":point": POINT, ":stride": stride, ":recent": VOTES as i64};
-            database.prepare(NEEDED)?.query_map(with, |row| row.get(0))?.collect()
-        }
-    };
-    Ok(ids?)
-}
-
-pub(super) fn thin(database: &Connection) -> Result<()> {
-    let needed = format!("{:?}", ids(database, Selection::Needed)?);
-    database.execute(
-        "DELETE FROM readings WHERE point = ? AND id NOT IN (SELECT value FROM json_each(?))",
-        params![POINT, needed],
-    )?;
-    Ok(database.execute_batch("VACUUM")?)
-}
-
+/// Returns the new reading's id.
 pub(super) fn insert(
     database: &Connection,
     dictionary: &mut Dictionary,
     record: &Record,
     stamp: Option<&Stamp>,
-) -> Result<()> {
-    let features = record.features.as_ref();
-    let mut reading = database.prepare_cached(
-        "INSERT INTO readings (point, sequence, name, time, unit, rate, samples, rpm, rms)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-    )?;
-    let id = reading.insert(params![
-        POINT,
+    is_delivered: bool,
+) -> Result<i64> {
+    let (episode, projection) = (record.episode.as_ref(), record.projection.as_ref());
+    let values = params![
         record.sequence as i64,
         record.name,
-        record.time.map(|time| time.to_string()),
-        record.unit.map(Unit::symbol),
-        features.map(|features| features.rate),
-        features.map(|features| features.samples as i64),
-        record.rpm(),
-        record.rms(),
-    ])?;
-    let mut verdict = database.prepare_cached(
-        "INSERT INTO verdicts (reading, state, health_index, steady_index, named, suspect, reason,
-             unreadable, skipped, baseline_unit)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-    )?;
-    verdict.execute(params![
-        id,
+        text(record.time),
         record.state.name(),
+        text(record.urgency),
         record.health_index,
         record.steady_index,
-        record.named.map(Element::name),
-        record.suspect.map(Element::name),
+        record.pressure,
+        record.velocity_mm_s,
+        text(record.zone),
+        record.course.map(Course::name),
+        projection.map(|projection| &projection.limit),
+        projection.map(|projection| projection.days[0]),
+        projection.map(|projection| projection.days[1]),
+        text(record.named),
+        text(record.suspect),
         record.reason,
+        episode.map(|episode| &episode.first),
+        text(episode.and_then(|episode| episode.since)),
+        text(episode.map(|episode| episode.worst)),
+        text(episode.and_then(|episode| episode.worst_since)),
+        record.learnt,
+        record.restarted,
         record.unreadable,
         record.skipped as i64,
-        record.baseline_unit.map(Unit::symbol),
-    ])?;
-    let mut noted = database.prepare_cached("INSERT INTO problems VALUES (?, ?, ?, ?, ?)")?;
-    for (position, NotedProblem { problem, repaired, reason }) in (1i64..).zip(&record.problems) {
-        noted.execute(params![id, position, problem, repaired, reason])?;
+        is_delivered,
+    ];
+    let id = database
+        .prepare_cached(&format!(
+            "INSERT INTO readings VALUES (NULL{})",
+            ", ?".repeat(values.len())
+        ))?
+        .insert(values)?;
+    let mut insert =
+        database.prepare_cached("INSERT INTO findings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
+    for (position, finding) in (1i64..).zip(&record.findings) {
+        let Finding { fault, shaft, part, channel, urgency, confidence, reason, action, lines_hz } =
+            finding;
+        let (fault, urgency, lines) = (fault.name(), urgency.name(), json(lines_hz));
+        insert.execute(params![
+            id, position, fault, shaft, part, channel, urgency, confidence, reason, action, lines
+        ])?;
     }
-    let mut values = database.prepare_cached("INSERT INTO feature_values VALUES (?, ?, ?)")?;
-    for (feature, value) in features.into_iter().flat_map(named::values_of) {
-        values.execute(params![id, dictionary.id(database, feature)?, value])?;
+    let mut insert = database.prepare_cached("INSERT INTO problems VALUES (?, ?, ?, ?, ?)")?;
+    for (position, NotedProblem { problem, repaired, reason }) in (1i64..).zip(&record.problems) {
+        insert.execute(params![id, position, problem, repaired, reason])?;
+    }
+    let mut channel =
+        database.prepare_cached("INSERT INTO channels VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
+    let mut values = database.prepare_cached("INSERT INTO feature_values VALUES (?, ?, ?, ?)")?;
+    for (position, own) in (1i64..).zip(&record.features) {
+        let [unit, baseline_unit] =
+            [own.unit, own.baseline_unit].map(|unit| unit.map(Unit::symbol));
+        let (samples, rms) = (own.samples as i64, 10f64.powf(own.level / 20.0));
+        channel.execute(params![
+            id,
+            position,
+            own.channel,
+            unit,
+            baseline_unit,
+            own.rate,
+            samples,
+            own.rpm,
+            rms
+        ])?;
+        for (feature, value) in named::values_of(own) {
+            values.execute(params![id, position, dictionary.id(database, feature)?, value])?;
+        }
     }
     if let Some(Stamp { name, outside: Outside { len, modified }, digest }) = stamp {
         let (seconds, digest) = (modified.as_secs() as i64, digest.map(u64::to_le_bytes));
         let mut file = database.prepare_cached("INSERT INTO files VALUES (?, ?, ?, ?, ?, ?)")?;
         file.execute(params![id, name, *len as i64, seconds, modified.subsec_nanos(), digest])?;
     }
-    record.evidence.as_ref().map_or(Ok(()), |evidence| insert_evidence(database, id, evidence))
+    record.evidence.as_ref().map_or(Ok(()), |found| evidence::insert(database, id, found))?;
+    Ok(id)
 }
 
-fn insert_evidence(database: &Connection, reading: i64, evidence: &Evidence) -> Result<()> {
-    let Evidence { rises, floor_rises, envelope_band: [low, high], envelope, fault_frequencies } =
-        evidence;
-    let mut insert = database.prepare("INSERT INTO evidence VALUES (?, ?, ?, ?, ?, ?, ?, ?)")?;
-    let mut position = 0;
-    let mut add = |kind: &str, label: Option<&str>, [hz, db, limit, index]: [Option<f64>; 4]| {
-        position += 1;
-        insert.execute(params![reading, position, kind, label, hz, db, limit, index])
-    };
-    for Rise { indicator, rise, limit, index } in rises {
-        add("rise", Some(indicator), [None, Some(*rise), Some(*limit), Some(*index)])?;
-    }
-    for (kind, hz) in [("envelope_low", low), ("envelope_high", high)] {
-        add(kind, None, [Some(*hz), None, None, None])?;
-    }
-    for (kind, curve) in [("floor_rise", floor_rises), ("envelope", envelope)] {
-        for &[hz, db] in curve {
-            add(kind, None, [Some(hz), Some(db), None, None])?;
-        }
-    }
-    for &(element, hz) in fault_frequencies {
-        add("fault_frequency", Some(element.name()), [Some(hz), None, None, None])?;
-    }
-    Ok(())
+fn urgency(row: &Row, column: &str) -> Result<Option<Urgency>> {
+    one_of(&Urgency::ALL, Urgency::name, row, column)
 }
 
-/// The one of `all` that a column names, unless it is null.
-fn one_of<T: Copy>(
-    all: &[T],
-    name: fn(T) -> &'static str,
-    row: &Row,
-    column: &str,
-) -> Result<Option<T>> {
-    let find = |text: String| {
-        let found = all.iter().copied().find(|&item| name(item) == text);
-        found.ok_or_else(|| Failure::damaged(format_args!("{text:?} is no {column}")))
-    };
-    row.get::<_, Option<String>>(column)?.map(find).transpose()
+/// A record, and whether it has been delivered.
+pub(super) fn record(
+    database: &Connection,
+    dictionary: &Dictionary,
+    id: i64,
+) -> Result<(Record, bool)> {
+    let mut found = each_row(database, "SELECT * FROM readings WHERE id = ?", id, |row| {
+        let element = |column| one_of(&Element::ALL, Element::name, row, column);
+        let episode = |worst| {
+            let (since, worst_since) =
+                (parsed(row, "episode_since")?, parsed(row, "episode_worst_since")?);
+            Ok::<_, Failure>(Episode {
+                first: row.get("episode_first")?,
+                since,
+                worst,
+                worst_since,
+            })
+        };
+        let projection = |limit| {
+            Ok::<_, Failure>(Projection {
+                limit,
+                days: [row.get("soonest_days")?, row.get("latest_days")?],
+            })
+        };
+        let record = Record {
+            sequence: row.get::<_, i64>("sequence")?.unsigned_abs(),
+            name: row.get("name")?,
+            time: parsed(row, "time")?,
+            state: one_of(&State::ALL, State::name, row, "state")?.unwrap_or_default(),
+            urgency: urgency(row, "urgency")?,
+            findings: findings(database, id)?,
+            velocity_mm_s: row.get("velocity_mm_s")?,
+            zone: one_of(
+                &[Zone::A, Zone::B, Zone::C, Zone::D],
+                |zone| zone.to_string(),
+                row,
+                "zone",
+            )?,
+            course: one_of(&Course::ALL, Course::name, row, "trend")?,
+            projection: row.get::<_, Option<String>>("next_limit")?.map(projection).transpose()?,
+            episode: urgency(row, "episode_worst")?.map(episode).transpose()?,
+            learnt: row.get("learnt")?,
+            restarted: row.get("restarted")?,
+            health_index: row.get("health_index")?,
+            steady_index: row.get("steady_index")?,
+            pressure: row.get("pressure")?,
+            named: element("named")?,
+            suspect: element("suspect")?,
+            reason: row.get("reason")?,
+            problems: problems(database, id)?,
+            unreadable: row.get("unreadable")?,
+            skipped: row.get::<_, i64>("skipped")? as u64,
+            evidence: evidence::read(database, id)?,
+            features: features(database, dictionary, id)?,
+        };
+        Ok((record, row.get("delivered")?))
+    })?;
+    found.pop().ok_or_else(|| Failure::damaged("a reading is gone"))
 }
 
-fn parsed<T: FromStr<Err = measurement::Error>>(row: &Row, column: &str) -> Result<Option<T>> {
-    let text: Option<String> = row.get(column)?;
-    text.map(|text| text.parse().map_err(Failure::damaged)).transpose()
-}
-
-fn element(row: &Row, column: &str) -> Result<Option<Element>> {
-    one_of(&Element::ALL, Element::name, row, column)
-}
-
-pub(super) fn record(database: &Connection, dictionary: &Dictionary, id: i64) -> Result<Record> {
-    let query = "SELECT * FROM readings JOIN verdicts ON reading = id WHERE id = ?";
-    let mut query = database.prepare_cached(query)?;
-    let mut rows = query.query([id])?;
-    let row = rows.next()?.ok_or_else(|| Failure::damaged("a reading has no verdict"))?;
-    let state = one_of(&State::ALL, State::name, row, "state")?.unwrap_or(State::Skipped);
-    let features = || {
-        let (rate, samples) = (row.get("rate")?, row.get::<_, i64>("samples")? as usize);
-        let features = Features { rate, samples, rpm: row.get("rpm")?, ..Features::default() };
-        named::fill(features, &values(database, dictionary, id)?)
-    };
-    Ok(Record {
-        sequence: row.get::<_, i64>("sequence")? as u64,
-        name: row.get("name")?,
-        time: parsed(row, "time")?,
-        unit: parsed(row, "unit")?,
-        state,
-        health_index: row.get("health_index")?,
-        steady_index: row.get("steady_index")?,
-        named: element(row, "named")?,
-        suspect: element(row, "suspect")?,
-        reason: row.get("reason")?,
-        problems: problems(database, id)?,
-        unreadable: row.get("unreadable")?,
-        skipped: row.get::<_, i64>("skipped")? as u64,
-        baseline_unit: parsed(row, "baseline_unit")?,
-        evidence: evidence(database, id)?,
-        features: (state != State::Skipped).then(features).transpose()?,
-    })
+fn findings(database: &Connection, reading: i64) -> Result<Vec<Finding>> {
+    each_row(
+        database,
+        "SELECT * FROM findings WHERE reading = ? ORDER BY position",
+        reading,
+        |row| {
+            Ok(Finding {
+                fault: one_of(&Verdict::FAULTS, Verdict::name, row, "fault")?
+                    .unwrap_or(Verdict::Vibration),
+                shaft: row.get("shaft")?,
+                part: row.get("part")?,
+                channel: row.get("channel")?,
+                urgency: urgency(row, "urgency")?.unwrap_or(Urgency::Watch),
+                confidence: row.get("confidence")?,
+                reason: row.get("reason")?,
+                action: row.get("action")?,
+                lines_hz: numbers(row, "lines_hz")?,
+            })
+        },
+    )
 }
 
 fn problems(database: &Connection, reading: i64) -> Result<Vec<NotedProblem>> {
     let query =
         "SELECT problem, repaired, reason FROM problems WHERE reading = ? ORDER BY position";
-    let mut query = database.prepare_cached(query)?;
-    let noted = query.query_map([reading], |row| {
+    each_row(database, query, reading, |row| {
         let (problem, repaired, reason) = row.try_into()?;
         Ok(NotedProblem { problem, repaired, reason })
-    })?;
-    Ok(noted.collect::<rusqlite::Result<_>>()?)
+    })
 }
 
-fn values<'a>(
+fn features(database: &Connection, dictionary: &Dictionary, reading: i64) -> Result<Vec<Features>> {
+    let query = "SELECT position, feature, value FROM feature_values WHERE reading = ?";
+    let values: Vec<(i64, i64, f64)> =
+        each_row(database, query, reading, |row| Ok(row.try_into()?))?;
+    each_row(
+        database,
+        "SELECT * FROM channels WHERE reading = ? ORDER BY position",
+        reading,
+        |row| {
+            let position: i64 = row.get("position")?;
+            let own = values.iter().filter(|value| value.0 == position);
+            let own = Vec::from_iter(
+                own.filter_map(|&(_, feature, value)| Some((dictionary.get(feature)?, value))),
+            );
+            let features = Features {
+                channel: row.get("name")?,
+                unit: parsed(row, "unit")?,
+                baseline_unit: parsed(row, "baseline_unit")?,
+                rate: row.get("rate")?,
+                samples: row.get::<_, i64>("samples")? as usize,
+                rpm: row.get("rpm")?,
+                ..Features::default()
+            };
+            named::fill(features, &own)
+        },
+    )
+}
+
+/// The file of each reading that fits a condition, and whether that was skipped.
+pub(super) fn stamps(
     database: &Connection,
-    dictionary: &'a Dictionary,
-    reading: i64,
-) -> Result<Vec<(&'a Feature, f64)>> {
-    let query = "SELECT feature, value FROM feature_values WHERE reading = ?";
-    let mut query = database.prepare_cached(query)?;
-    let values = query.query_map([reading], |row| {
-        let value = row.get(1)?;
-        Ok(dictionary.get(row.get(0)?).map(|feature| (feature, value)))
-    })?;
-    Ok(values.filter_map(rusqlite::Result::transpose).collect::<rusqlite::Result<_>>()?)
-}
-
-fn evidence(database: &Connection, reading: i64) -> Result<Option<Evidence>> {
-    let query = "SELECT * FROM evidence WHERE reading = ? ORDER BY position";
-    let mut query = database.prepare_cached(query)?;
-    let (mut rows, mut found) = (query.query([reading])?, None);
-    while let Some(row) = rows.next()? {
-        let evidence: &mut Evidence = found.get_or_insert_default();
-        let (hz, db) = (row.get("hz"), row.get("db"));
-        match row.get::<_, String>("kind")?.as_str() {
-            "rise" => evidence.rises.push(Rise {
-                indicator: row.get("label")?,
-                rise: db?,
-                limit: row.get("limit_db")?,
-                index: row.get("health_index")?,
-            }),
-            "envelope_low" => evidence.envelope_band[0] = hz?,
-            "envelope_high" => evidence.envelope_band[1] = hz?,
-            "floor_rise" => evidence.floor_rises.push([hz?, db?]),
-            "envelope" => evidence.envelope.push([hz?, db?]),
-            "fault_frequency" => {
-                evidence.fault_frequencies.extend(element(row, "label")?.zip(Some(hz?)));
-            }
-            other => return Err(Failure::damaged(format_args!("{other:?} is no evidence"))),
-        }
-    }
-    Ok(found)
-}
-
-pub(super) fn stamps(database: &Connection, mut each: impl FnMut(Stamp, bool)) -> Result<()> {
-    let mut query = database.prepare(
+    condition: &str,
+    value: i64,
+) -> Result<Vec<(Stamp, bool)>> {
+    let query = format!(
         "SELECT files.name, bytes, modified_s, modified_ns, digest, state = 'skipped'
-         FROM readings JOIN files ON files.reading = id JOIN verdicts ON verdicts.reading = id
-         WHERE point = ? ORDER BY sequence",
-    )?;
-    let mut rows = query.query([POINT])?;
-    while let Some(row) = rows.next()? {
+         FROM readings JOIN files ON reading = id WHERE {condition} ORDER BY sequence"
+    );
+    each_row(database, &query, value, |row| {
         let (name, len, seconds, nanos, digest, skipped): (_, i64, i64, u32, Option<_>, _) =
             row.try_into()?;
         let modified =
             Duration::from_secs(seconds as u64).saturating_add(Duration::from_nanos(nanos.into()));
         let outside = Outside { len: len as u64, modified };
-        each(Stamp { name, outside, digest: digest.map(u64::from_le_bytes) }, skipped);
-    }
-    Ok(())
+        Ok((Stamp { name, outside, digest: digest.map(u64::from_le_bytes) }, skipped))
+    })
 }

@@ -15,7 +15,7 @@ use sha2::{Digest, Sha256};
 
 use super::failure::Failure;
 use crate::origin::Origin;
-use crate::{evidence, features, inbox, record, trend};
+use crate::{evidence, features, inbox, record, state};
 
 /// The first bytes of each container, and the version that follows them.
 const MAGIC: &[u8] = b"VIBDXMON";
@@ -239,26 +239,25 @@ impl Entry {
         let record = record::Record {
             sequence: self.sequence,
             name: self.name,
-            time: None,
-            unit: None,
+            learnt: matches!(self.state, State::Baseline),
+            pressure: self.health_index.unwrap_or(0.0),
             state: match self.state {
-                State::Skipped => trend::State::Skipped,
-                State::Baseline => trend::State::Baseline,
-                State::Normal => trend::State::Normal,
-                State::Warning => trend::State::Warning,
-                State::Alarm => trend::State::Alarm,
+                State::Skipped => state::State::Skipped,
+                State::Baseline => state::State::Baseline,
+                State::Normal => state::State::Normal,
+                State::Warning => state::State::Warning,
+                State::Alarm => state::State::Alarm,
             },
             health_index: self.health_index,
             steady_index: (!latest.is_empty()).then(|| dsp::stats::median(latest)),
             named: self.health_index.and(votes.first().copied().flatten()).map(Element::converted),
             suspect: self.suspect.map(Element::converted),
             reason: self.reason,
-            problems: Vec::new(),
             unreadable: self.unreadable,
             skipped: self.skipped,
-            baseline_unit: None,
             evidence: self.evidence.map(Evidence::converted),
-            features: self.features.map(|features| features.converted(orders)),
+            features: Vec::from_iter(self.features.map(|features| features.converted(orders))),
+            ..Default::default()
         };
         let stamp = self.stamp.map(|Stamp { name, len, modified, digest }| inbox::Stamp {
             name,
@@ -319,6 +318,7 @@ impl Features {
             lines: self.lines,
             impacts: self.impacts,
             faults: std::array::from_fn(lines),
+            ..Default::default()
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::time::{Duration, SystemTime};
 
-use monitor::{Error, Folder, Keep, Record, Schedule, Standing, State, Verdict, Wait};
+use monitor::{Error, Folder, Keep, Receipt, Record, Schedule, State, Verdict, Wait, work_list};
 use recordings::Intake;
 use serde_json::json;
 
@@ -107,7 +107,7 @@ fn a_stream_gives_what_its_windows_give_as_files() {
     assert_eq!(records[11].name, "stdin@1.1s");
     let indices = |records: &[Record]| records.iter().map(|r| r.health_index).collect::<Vec<_>>();
     assert_eq!(indices(&records), indices(&site.run()));
-    assert_eq!(letters(&records), "bbbbbnnnnnaa");
+    assert_eq!(letters(&records), "bbbbbnnnwwaa");
 }
 
 #[test]
@@ -139,17 +139,17 @@ fn a_readings_time_and_unit_are_stored_and_shown() {
     fs::write(site.path("pump/manifest.csv"), manifest).unwrap();
     let records = site.run();
     assert_eq!(replay(&site.resumed().unwrap()), records);
-    assert_eq!(records[1].time.unwrap().to_string(), "2026-03-01T00:00:00");
-    let expected = json!({
-        "file": "pump/0.txt", "sequence": 1, "time": "2026-03-14T09:30:00+01:00", "state": "baseline",
-        "health_index": null, "suspect": null, "reason": null, "problems": [], "rms": records[0].rms(),
-        "unit": "m/s²", "rpm": null, "machine": "pump",
-    });
-    assert_eq!(json!(Verdict::new("pump".as_ref(), &records[0], true)), expected);
-    assert!(json!(Verdict::new("pump".as_ref(), &records[0], false)).get("machine").is_none());
+    assert_eq!(records[0].time.unwrap().to_string(), "2026-03-01T00:00:00");
+    let shown = json!(Verdict::new("pump".as_ref(), &records[1]));
+    let keys = ["file", "sequence", "time", "state", "unit", "point", "days_to_limit"]
+        .map(|key| &shown[key]);
+    let expected =
+        json!(["pump/0.txt", 2, "2026-03-14T09:30:00+01:00", "baseline", "m/s²", null, null]);
+    assert_eq!((json!(keys), shown.get("machine")), (expected, None));
 }
 
-const ONCE: Schedule = Schedule { watch: false, settle: Duration::from_millis(1) };
+const ONCE: Schedule =
+    Schedule { watch: false, settle: Duration::from_millis(1), receipt: Receipt::Each };
 
 fn run(site: &mut monitor::Site) -> monitor::Result<()> {
     site.run(ONCE, |_, _| Ok::<_, Error>(()), |_| Ok(()))?;
@@ -170,15 +170,14 @@ fn a_fleet_is_ranked_with_its_caveats_and_each_machine_has_its_own_file() {
     let keep = Keep::At(site.path("states"));
     let mut fleet =
         monitor::Site::open(&site.path(""), BASELINE, &Intake::default(), keep).unwrap();
-    assert_mentions(error(run(&mut fleet)), &["1 of 3 machines"]);
-    let ranking = fleet.ranking();
-    let [pump, fan, mill] = [0, 1, 2].map(|at| Standing::new(ranking[at]));
-    assert_eq!((pump.state, pump.first_warning), (State::Alarm, Some("10.txt")));
+    assert_mentions(error(run(&mut fleet)), &["1 of 3 measuring points"]);
+    let [pump, fan, mill] = work_list(fleet.points()).try_into().ok().unwrap();
+    assert_eq!((pump.state, pump.first_warning), (State::Alarm, Some("8.txt")));
     assert!(pump.file.ends_with("11.txt") && pump.health_index > Some(2.0));
     assert_mentions(pump.reason.unwrap(), &["latest recording was skipped", "dead sensor"]);
-    assert_eq!(fan.reason.unwrap(), "The baseline needs 4 more recordings.");
-    assert_eq!(ranking[1].current().unwrap().rpm(), Some(900.0));
-    assert_eq!((mill.machine.as_str(), mill.state), ("mill", State::Skipped));
+    assert_eq!(fan.reason.as_ref().unwrap(), "The baseline needs 4 more recordings.");
+    assert_eq!(fan.points[0].current().unwrap().rpm(), Some(900.0));
+    assert_eq!((mill.machine, mill.state), ("mill", State::Skipped));
     assert_mentions(mill.reason.unwrap(), &["no sample rate"]);
     assert!(site.path("states/pump.vibdx").is_file());
 }

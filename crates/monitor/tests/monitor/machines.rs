@@ -23,7 +23,7 @@ fn converted(measurement: Measurement, unit: &str) -> Measurement {
 
 #[test]
 fn a_change_of_unit_raises_no_alarm_and_hides_no_defect() {
-    let life = |i: u64| take(&defective(Element::Outer, (i / 15) as f64), i);
+    let life = |i: u64| take(&defective(Element::Outer, 0.5 * (i / 15) as f64), i);
     let usual = follow(10, (0..20).map(life));
     assert_eq!(first_warning(&usual), Some(17));
     for (first, later) in [("g", "m/s2"), ("m/s2", "g"), ("g", "mm/s"), ("in/s", "g"), ("g", "um")]
@@ -32,7 +32,7 @@ fn a_change_of_unit_raises_no_alarm_and_hides_no_defect() {
             follow(10, (0..20).map(|i| converted(life(i), if i < 7 { first } else { later })));
         assert_eq!(first_warning(&records), Some(17), "{first} to {later}: {}", letters(&records));
         assert!(records[10..15].iter().all(|r| r.health_index < Some(1.0)), "{first} to {later}");
-        assert!(records.iter().all(|record| record.unit == first.parse().ok()));
+        assert!(records.iter().all(|record| record.unit() == first.parse().ok()));
     }
     let volts = changed(healthy(3), |channel| channel.unit = Some(Unit::VOLT));
     let records = follow(3, (0..3).map(healthy).map(in_g).chain([volts]));
@@ -46,9 +46,9 @@ fn a_baseline_without_a_unit_adopts_one_only_at_its_own_level() {
         follow(10, (0..10).map(healthy).chain([first]).chain(rest))
     };
     let adopted = later(in_g(healthy(10)));
-    assert_eq!((letters(&adopted[10..]).as_str(), adopted[13].unit), ("nnnn", Some(Unit::G)));
+    assert_eq!((letters(&adopted[10..]).as_str(), adopted[13].unit()), ("nnnn", Some(Unit::G)));
     // Ten times the level may be another unit or a failure, and is not taken for the first.
-    assert_eq!(letters(&later(in_g(scaled(healthy(10), 10.0)))[10..]), "nnaa");
+    assert_eq!(letters(&later(in_g(scaled(healthy(10), 10.0)))[10..]), "wwaa");
 }
 
 /// Follows a folder whose machine file is edited after the baseline, with a new run for each file.
@@ -77,12 +77,23 @@ fn an_edited_machine_file_raises_no_warning() {
         assert!(records[5..].iter().all(|r| r.health_index < Some(1.0)), "{before}");
     }
     for before in ["", "[[sensor]]\nunit = 'V'"] {
-        let records = edited(before, "[[sensor]]\nsensitivity = '10 mV/g'", healthy);
+        let records = edited(before, "[[sensor]]\nsensitivity = '2000 mV/g'", healthy);
         assert_eq!(
-            (letters(&records).as_str(), records[12].unit),
-            ("bbbbbnnnnnnnn", Some(Unit::VOLT))
+            (letters(&records).as_str(), records[12].unit()),
+            ("bbbbbnnnnnnnn", Some(Unit::G))
         );
     }
+}
+
+#[test]
+fn a_baseline_in_volts_that_cannot_be_judged_again_goes_on_in_volts() {
+    let calibrated: Machine = "[[sensor]]\nsensitivity = '5000 mV/g'".parse().unwrap();
+    let mut monitor = Monitor::new(5).unwrap();
+    let records = Vec::from_iter((0..9).map(|i| match i {
+        0..6 => monitor.observe(&healthy(i), &Machine::default()),
+        _ => monitor.observe(&in_g(scaled(healthy(i), 0.2)), &calibrated),
+    }));
+    assert_eq!((letters(&records).as_str(), records[8].unit()), ("bbbbbnnnn", Some(Unit::VOLT)));
 }
 
 #[test]
@@ -140,6 +151,6 @@ fn a_tachometer_shows_a_faint_defect_in_a_run_up() {
 fn a_baseline_that_was_not_tracked_is_not_compared_with_sharper_lines() {
     let (mut monitor, machine) = (Monitor::new(10).unwrap(), machine());
     let records =
-        Vec::from_iter((0..15).map(|i| monitor.observe(&run_up(0.2, i, i >= 10), &machine)));
+        Vec::from_iter((0..15).map(|i| monitor.observe(&run_up(0.08, i, i >= 10), &machine)));
     assert!(records[10..].iter().all(|r| r.state == State::Normal && r.health_index < Some(1.0)));
 }

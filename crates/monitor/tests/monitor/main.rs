@@ -3,7 +3,10 @@
 mod files;
 mod lives;
 mod machines;
+mod plants;
 mod quality;
+mod revisions;
+mod routes;
 mod site;
 mod states;
 mod verdicts;
@@ -53,7 +56,10 @@ fn machine() -> Machine {
     Rig::default().orders.into()
 }
 
-fn follow(baseline: usize, life: impl IntoIterator<Item = Measurement>) -> Vec<Record> {
+fn follow(
+    baseline: impl Into<Option<usize>>,
+    life: impl IntoIterator<Item = Measurement>,
+) -> Vec<Record> {
     let (mut monitor, machine) = (Monitor::new(baseline).unwrap(), machine());
     life.into_iter().map(|measurement| monitor.observe(&measurement, &machine)).collect()
 }

@@ -28,7 +28,7 @@ fn bad_samples_are_repaired_and_raise_no_alarm() {
         assert_eq!(letters(&records), "nnnnnn", "{kind}");
         assert!(records.iter().all(|record| record.problems[0].problem == kind), "{records:?}");
         let records = after_a_baseline((6..10).map(|seed| disturbance.spoil(&failing(seed))));
-        assert_eq!(letters(&records), "nnaa", "{kind}");
+        assert_eq!(letters(&records), "wwaa", "{kind}");
     }
 }
 
@@ -41,7 +41,7 @@ fn a_clipped_recording_is_no_sign_of_health() {
         assert_mentions(records[0].reason.as_ref().unwrap(), &["clipped"]);
         assert_eq!(letters(&follow(3, (0..3).map(clipped))), "sss");
         let records = after_a_baseline((6..9).map(failing).chain((9..16).map(clipped)));
-        assert_eq!(letters(&records), "nnaaaaaaaa", "{limit}");
+        assert_eq!(letters(&records), "wwaaaaaaaa", "{limit}");
     }
 }
 
@@ -49,7 +49,7 @@ fn a_clipped_recording_is_no_sign_of_health() {
 fn a_failing_machine_that_clips_raises_the_alarm() {
     let clipped = |seed| Disturbance::Clipping(1.5).spoil(&failing(seed));
     let records = after_a_baseline((6..10).map(clipped));
-    assert_eq!(letters(&records), "nnaa");
+    assert_eq!(letters(&records), "wwaa");
     assert!(!records[3].problems[0].repaired);
 }
 

@@ -63,7 +63,7 @@ fn assert_as_released(name: &str, folder: &str, replayed: &[Record], later: &[Re
     let printed = fs::read_to_string(fixture(name)).unwrap();
     assert_eq!(printed.lines().count(), replayed.len() + later.len());
     for (at, (line, record)) in printed.lines().zip(replayed.iter().chain(later)).enumerate() {
-        let now = json!(Verdict::new(folder.as_ref(), record, false));
+        let now = json!(Verdict::new(folder.as_ref(), record));
         for (key, then) in serde_json::from_str::<Value>(line).unwrap().as_object().unwrap() {
             let gap = || (now[key].as_f64().unwrap() - then.as_f64().unwrap()).abs();
             match (at < replayed.len(), key.as_str()) {
@@ -222,7 +222,7 @@ fn other_programs_can_query_a_state_that_is_in_use() {
     fs::write(site.path("machine.toml"), "[[sensor]]\npoint = 'pump'\nunit = 'g'").unwrap();
     let mut folder = site.resumed().unwrap();
     let records = poll(&mut folder, Wait::No);
-    assert_eq!(letters(&records), "bbbsbbnnnnaaa");
+    assert_eq!(letters(&records), "bbbsbbnnwwaaa");
     assert_eq!(replay(&folder), records);
     let query = "SELECT points.name, unit, state, health_index, value FROM readings
         JOIN points ON points.id = point JOIN verdicts ON verdicts.reading = readings.id

@@ -1,12 +1,14 @@
 //! Lists of recordings: a folder with a subfolder for each label, or a manifest.
 
 mod archives;
+mod dated;
 mod entry;
 mod folder;
 mod manifest;
 
 use std::path::Path;
 
+pub use dated::times_in_names;
 pub use entry::Entry;
 pub use folder::{folders_in, natural_order, recordings_in};
 

@@ -10,7 +10,8 @@ use machine::{Catalogue, Machine, MachineFile};
 use super::catalogue;
 use crate::{Error, Result, limits, sheet};
 
-const FILE_NAME: &str = "machine.toml";
+/// The name by which a machine file is found.
+pub const MACHINE_FILE: &str = "machine.toml";
 
 /// A machine, and the catalogue that its bearings come from.
 pub(super) type Described = (Arc<Machine>, Arc<Catalogue>);
@@ -76,7 +77,7 @@ pub(super) fn nearest(recording: &Path) -> Option<PathBuf> {
     let climbs = recording.components().any(|part| part == Component::ParentDir);
     let whole = if climbs { recording.canonicalize() } else { std::path::absolute(recording) };
     let found =
-        whole.ok()?.ancestors().map(|folder| folder.join(FILE_NAME)).find(|f| f.is_file())?;
+        whole.ok()?.ancestors().map(|folder| folder.join(MACHINE_FILE)).find(|f| f.is_file())?;
     let here = std::env::current_dir().ok().filter(|_| recording.is_relative());
     Some(here.and_then(|here| Some(found.strip_prefix(here).ok()?.to_owned())).unwrap_or(found))
 }

@@ -4,10 +4,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use machine::{Catalogue, Machine};
-use measurement::{Measurement, Speed, Unit, other_quantity};
+use measurement::{Measurement, Speed, Time, Unit, other_quantity};
 
 use super::machines::{self, Machines};
 use super::options::{Options, Wanted};
+use super::original::Original;
 use super::sensors::{self, Sensed};
 use crate::dataset::Entry;
 use crate::{Channel, Error, Result, select};
@@ -100,9 +101,54 @@ impl Intake {
 
     /// Reads a recording. Its sample rate must be known: it is never guessed.
     pub fn read(&self, entry: &Entry, wanted: Wanted) -> Result<(Measurement, Arc<Machine>)> {
+        self.read_with_originals(entry, wanted)
+            .map(|(measurement, machine, _)| (measurement, machine))
+    }
+
+    /// The same, with what was said of each channel before the machine file had its say.
+    pub fn read_with_originals(
+        &self,
+        entry: &Entry,
+        wanted: Wanted,
+    ) -> Result<(Measurement, Arc<Machine>, Vec<Original>)> {
         let (machine, options) = (self.machine(entry)?, self.options.for_entry(entry));
         let (channels, tach) = sensors::read(&entry.path, &options, &machine, wanted)?;
-        Ok((Recorded { entry, options, machine: &machine }.measurement(channels, tach)?, machine))
+        let original = |Sensed { channel, .. }: &Sensed| Original {
+            column: channel.column,
+            unit: channel.unit.clone().or(options.unit.map(|unit| unit.symbol().into())),
+            rate: options.rate.or(channel.rate),
+            rpm: options.rpm.or(channel.rpm),
+            gain: dsp::stats::peak(&channel.samples),
+        };
+        let mut originals: Vec<Original> = channels.iter().map(original).collect();
+        let measurement =
+            Recorded { entry, options, machine: &machine }.measurement(channels, tach)?;
+        for (original, channel) in originals.iter_mut().zip(&measurement.channels) {
+            original.gain = dsp::stats::ratio(original.gain, dsp::stats::peak(&channel.samples));
+        }
+        Ok((measurement, machine, originals))
+    }
+
+    /// The measurement of channels that were [put back](Original::channel) as their file had them. It
+    /// has no tachometer.
+    pub fn measure_again(
+        &self,
+        entry: &Entry,
+        machine: &Machine,
+        channels: Vec<Channel>,
+    ) -> Result<Measurement> {
+        let sensed =
+            channels.into_iter().map(|channel| sensors::in_memory(channel, machine, &entry.path));
+        let options = Options { pulses_per_revolution: None, ..self.options.for_entry(entry) };
+        Recorded { entry, options, machine }.measurement(sensed.collect(), None)
+    }
+
+    /// When a file says that it was recorded. One that cannot be read says nothing.
+    pub fn time(&self, entry: &Entry) -> Option<Time> {
+        let (machine, options) = (self.machine(entry).ok()?, self.options.for_entry(entry));
+        let machine = Machine { tachometer: None, ..Machine::clone(&machine) };
+        let (channels, _) = sensors::read(&entry.path, &options, &machine, Wanted::All).ok()?;
+        channels.iter().find_map(|sensed| sensed.channel.time)
     }
 
     /// Reads the chosen channel, or the only one, as its file has it but with the rate that applies.

@@ -6,6 +6,7 @@ mod binary;
 mod choice;
 mod damage;
 mod datasets;
+mod dated;
 mod fixtures;
 mod intake;
 mod loggers;

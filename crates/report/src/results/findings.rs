@@ -55,10 +55,15 @@ pub fn rated(verdict: &str, confidence: f64) -> String {
 }
 
 /// The fault and where it is.
-fn placed(finding: &Finding) -> String {
+pub fn placed(finding: &Finding) -> String {
     let names = Vec::from_iter(finding.shaft.iter().chain(&finding.part).map(String::as_str));
     let at = if names.is_empty() { String::new() } else { format!(" at {}", names.join(" / ")) };
     format!("{}{at}", in_words(finding.fault))
+}
+
+/// Its urgency, the fault and where it is, as a sentence.
+pub fn headline(finding: &Finding) -> String {
+    format!("{}: {}.", urgency(Some(finding.urgency)).to_uppercase(), placed(finding))
 }
 
 /// The next step, then each finding, and then whatever else there is to say.

@@ -13,5 +13,6 @@ mod sketch;
 pub mod status;
 pub mod training;
 mod words;
+pub mod work;
 
 pub use words::counted;

@@ -1,8 +1,8 @@
 //! The report on a machine or a fleet.
 
-use monitor::{ALARM, Asset, Evidence, Follower, History, PERSISTENCE, Record, State, WARNING};
+use monitor::{ALARM, Evidence, Follower, History, Record, Result, Standing, State, WARNING};
 
-use super::status;
+use super::{status, work};
 use crate::{Cell, Figure, LinePlot, Page, Scatter, Series, Table, Tone};
 
 /// A fleet's report draws its worst machines, up to this many.
@@ -10,24 +10,27 @@ const MOST_DRAWN: usize = 30;
 const MOST_SKIPPED_LISTED: usize = 20;
 const MOST_PATH_POINTS: usize = 300;
 
-/// One machine's state, trend and evidence.
-pub fn machine(name: &str, follower: &Follower) -> Page {
+/// One point's state, trend and evidence.
+pub fn machine(name: &str, follower: &Follower) -> Result<Page> {
     let mut page = Page::new("Monitoring");
-    add_machine(page.subtitle(name), follower);
-    page
+    add_point(page.subtitle(name), follower)?;
+    Ok(page)
 }
 
-/// The machines, which come worst first.
-pub fn fleet(name: &str, machines: &[&Asset]) -> Page {
-    let mut page = Page::new("Fleet");
-    page.subtitle(name).table(status::fleet(machines));
+/// The work list, and the worst point of the machines at its head.
+pub fn plant(name: &str, machines: &[Standing]) -> Result<Page> {
+    let mut page = Page::new("Work list");
+    page.subtitle(name).paragraph(&work::tally(machines)).table(work::overview(machines));
     page.paragraph(&format!("Up to {MOST_DRAWN} machines are drawn below."));
     for machine in machines.iter().take(MOST_DRAWN) {
-        if let Ok(folder) = &machine.folder {
-            add_machine(page.section(&machine.name()), folder.follower());
+        if let Some(follower) = machine.points[0].follower() {
+            let title = machine
+                .point
+                .map_or(machine.machine.into(), |point| format!("{} / {point}", machine.machine));
+            add_point(page.section(&title), follower)?;
         }
     }
-    page
+    Ok(page)
 }
 
 fn tone(state: State) -> Tone {
@@ -39,8 +42,8 @@ fn tone(state: State) -> Tone {
     }
 }
 
-fn add_machine(page: &mut Page, follower: &Follower) {
-    let history = follower.history();
+fn add_point(page: &mut Page, follower: &Follower) -> Result<()> {
+    let history = &follower.whole_history()?;
     let tone = history.last_judged.as_ref().map_or(Tone::Neutral, |record| tone(record.state));
     let (headline, details) = status::summary(follower);
     page.verdict(tone, &format!("State: {headline}"), &details);
@@ -57,6 +60,7 @@ fn add_machine(page: &mut Page, follower: &Follower) {
     if !rows.is_empty() {
         page.table(Table::of("Skipped, the latest first.", ["Recording", "Why"], rows));
     }
+    Ok(())
 }
 
 fn trend(history: &History) -> Figure {
@@ -74,14 +78,12 @@ fn trend(history: &History) -> Figure {
     let index = plot("Health index", |record| record.health_index);
     let index =
         index.threshold(WARNING, "warning", Tone::Warning).threshold(ALARM, "alarm", Tone::Bad);
-    let caption = format!(
-        "The health index is 0 at the baseline, 1 at the limit of what is normal, and 1 more for \
-         each doubling beyond. A warning or an alarm takes {PERSISTENCE} recordings in a row."
-    );
-    let unit = history.last_judged.as_ref().and_then(|record| record.unit);
+    let caption = "The health index is 0 at the baseline, 1 at the limit of what is normal, and 1 more for \
+        each doubling beyond.";
+    let unit = history.last_judged.as_ref().and_then(Record::unit);
     let title = unit.map_or("RMS".into(), |unit| format!("RMS ({unit})"));
     let level = plot(&title, Record::rms).log_y();
-    Figure::grid(&caption, [("Health index", index.svg()), ("Overall level", level.svg())])
+    Figure::grid(caption, [("Health index", index.svg()), ("Overall level", level.svg())])
 }
 
 /// Too few recordings, or identical ones, have no embedding.

@@ -1,46 +1,32 @@
 //! A monitor's verdicts as lines and tables.
 
-use std::path::Path;
+use monitor::{Follower, Record, Verdict};
 
-use monitor::{Asset, Follower, PERSISTENCE, Record, Standing};
-
+use super::findings;
 use super::words::counted;
-use crate::{Cell, Table};
 
 /// One verdict for a person to read.
-pub fn line(folder: &Path, record: &Record) -> String {
-    let index = record.health_index.map_or(String::new(), |index| format!("{index:.2}"));
-    let suspect = record.suspect.map(|element| format!("suspect {element}"));
-    let problems = record.problems.iter().map(|problem| problem.reason.clone());
-    let notes: Vec<String> =
-        suspect.into_iter().chain(record.reason.clone()).chain(problems).collect();
-    let (file, state) = (folder.join(&record.name), record.state);
-    format!("{}  {state:8} {index:>5}  {}", file.display(), notes.join("; ")).trim_end().into()
-}
-
-/// The fleet table.
-pub fn fleet(machines: &[&Asset]) -> Table {
-    let row = |asset: &&Asset| {
-        let standing = Standing::new(asset);
-        [
-            standing.machine.into(),
-            standing.state.to_string().into(),
-            Cell::number(standing.health_index.unwrap_or(f64::NAN), 2),
-            standing.suspect.map_or("-", |element| element.name()).into(),
-            standing.first_warning.unwrap_or("-").into(),
-            asset.current().map_or("-", |record| &record.name).into(),
-            asset.caveat().map(|caveat| caveat.to_string()).unwrap_or_default().into(),
-        ]
+pub fn line(verdict: &Verdict) -> String {
+    let Verdict { file, state, condition, .. } = verdict;
+    let index = verdict.health_index.map_or(String::new(), |index| format!("{index:.2}"));
+    let found = condition
+        .findings
+        .first()
+        .map(|worst| format!("{}: {}", findings::urgency(Some(worst.urgency)), worst.fault));
+    let is_news = |element: &_| {
+        condition
+            .findings
+            .first()
+            .is_none_or(|worst| worst.fault != drivetrain::Verdict::Bearing(*element))
     };
-    let caption = format!(
-        "The machines, worst first. The health index is the median of the latest {PERSISTENCE} \
-         recordings."
-    );
-    let header = "Machine,State,Health index,Suspect,First warning,As of,Note";
-    Table::of(&caption, header.split(','), machines.iter().map(row))
+    let suspect = condition.suspect.filter(is_news).map(|element| format!("suspect {element}"));
+    let problems = verdict.problems.iter().map(|problem| problem.reason.clone());
+    let notes =
+        found.into_iter().chain(suspect).chain(verdict.reason.map(Into::into)).chain(problems);
+    format!("{file}  {state:8} {index:>5}  {}", Vec::from_iter(notes).join("; ")).trim_end().into()
 }
 
-/// A machine's state in a few words, and the sentences that go with it.
+/// A point's state in a few words, and the sentences that go with it.
 pub fn summary(follower: &Follower) -> (String, String) {
     let history = follower.history();
     let headline = history.last_judged.as_ref().map_or("no usable recording".into(), |record| {
@@ -53,7 +39,15 @@ pub fn summary(follower: &Follower) -> (String, String) {
     let first = |what, record: &Option<Record>| {
         record.as_ref().map(|record| format!("First {what}: {}.", record.name))
     };
+    let latest = history.last_judged.as_ref();
+    let worst = latest.and_then(|record| record.findings.first());
     let sentences = [
+        worst.map(|worst| {
+            format!("{} {} {}", findings::headline(worst), worst.reason, worst.action)
+        }),
+        latest.and_then(|record| {
+            Some(format!("At this rate it reaches {}.", super::work::projection(&record.into())?))
+        }),
         Some(format!("{count}, {skipped} skipped.")),
         first("warning", &history.first_warning),
         first("alarm", &history.first_alarm),

@@ -1,0 +1,133 @@
+//! Where a trend leads: when it will reach the next limit, if it goes on as it has.
+//!
+//! That is no remaining life. Damage grows in fits, and a machine may run long past a limit.
+
+use dsp::stats;
+use machine::{Limits, Zone};
+use serde::Serialize;
+
+use crate::trend::{ALARM, Step, Trend};
+
+/// Fewer readings than this rise by chance more than once in a hundred tries.
+const FEWEST: usize = 5;
+/// The stretches of the latest readings in which a trend is sought. The shortest that has one counts.
+const SPANS: [usize; 4] = [6, 10, 16, 30];
+/// Standard deviations of Kendall's statistic from which a trend is no chance: about 1 in 100.
+const SIGNIFICANT: f64 = 2.3;
+/// A trend is followed at most this many times as far ahead as it reaches back.
+const REACH: f64 = 3.0;
+/// The soonest and the latest date, over the one that the slope gives.
+const DOUBT: [f64; 2] = [0.5, 2.0];
+
+/// Which way the latest readings go.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Course {
+    /// The health index or the velocity falls by more than chance.
+    Falling,
+    /// Neither moves by more than chance.
+    Steady,
+    /// One of them rises by more than chance.
+    Rising,
+}
+
+impl Course {
+    pub(crate) const ALL: [Self; 3] = [Self::Falling, Self::Steady, Self::Rising];
+
+    /// The one-word name.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Falling => "falling",
+            Self::Steady => "steady",
+            Self::Rising => "rising",
+        }
+    }
+}
+
+/// When a trend will reach a limit.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Projection {
+    /// `alarm`, `zone C` or `zone D`.
+    pub limit: String,
+    /// The soonest and the latest, from this reading.
+    pub days: [f64; 2],
+}
+
+/// A straight line through the latest readings.
+struct Slope {
+    /// Its value at the latest.
+    value: f64,
+    /// Its rise in a day, or from one undated reading to the next.
+    rate: f64,
+    /// How far back it reaches.
+    span: f64,
+}
+
+/// The course of a point, once it has enough readings, and the next limit that it leads to.
+pub(crate) fn outlook(
+    trend: &Trend,
+    limits: Limits,
+    zone: Option<Zone>,
+) -> (Option<Course>, Option<Projection>) {
+    let is_dated = trend.steps.iter().all(|step| step.day.is_some());
+    let series = |value: fn(&Step) -> Option<f64>| {
+        let steps = (0..).zip(&trend.steps);
+        Vec::from_iter(steps.filter_map(|(back, step)| {
+            Some([step.day.filter(|_| is_dated).unwrap_or(-f64::from(back)), value(step)?])
+        }))
+    };
+    // Vibration grows by a share of itself, and the index is already a logarithm.
+    let (indices, velocities) =
+        (series(|step| step.index), series(|step| Some(step.velocity?.ln())));
+    let [index, velocity] = [&indices, &velocities].map(|points| slope(points));
+    let course = match index.iter().chain(&velocity).map(|slope| slope.rate).reduce(f64::max) {
+        Some(rate) => Some(if rate > 0.0 { Course::Rising } else { Course::Falling }),
+        None => (indices.len().max(velocities.len()) >= FEWEST).then_some(Course::Steady),
+    };
+    let next_zone = zone.and_then(|zone| match zone {
+        Zone::A | Zone::B => Some(("zone C", limits.boundaries()[1].ln())),
+        Zone::C => Some(("zone D", limits.boundaries()[2].ln())),
+        Zone::D => None,
+    });
+    let alarm = Some(("alarm", ALARM)).filter(|_| trend.state() < crate::state::State::Alarm);
+    let each = [index.zip(alarm), velocity.zip(next_zone)].into_iter().flatten().filter_map(
+        |(slope, (limit, level))| {
+            let days = (level - slope.value) / slope.rate;
+            (slope.rate > 0.0 && days > 0.0 && days <= REACH * slope.span).then_some((limit, days))
+        },
+    );
+    let soonest = each.min_by(|a, b| a.1.total_cmp(&b.1)).filter(|_| is_dated);
+    (
+        course,
+        soonest.map(|(limit, days)| Projection {
+            limit: limit.into(),
+            days: DOUBT.map(|factor| factor * days),
+        }),
+    )
+}
+
+/// Theil and Sen's line through the latest points, if Mann and Kendall's test finds a trend in them.
+fn slope(points: &[[f64; 2]]) -> Option<Slope> {
+    SPANS.into_iter().find_map(|count| {
+        let points =
+            points.get(..count.min(points.len())).filter(|points| points.len() >= FEWEST)?;
+        let pairs = (0..points.len()).flat_map(|later| {
+            (later + 1..points.len()).map(move |earlier| (points[later], points[earlier]))
+        });
+        let rates: Vec<f64> = pairs
+            .filter(|(a, b)| a[0] > b[0])
+            .map(|(a, b)| (a[1] - b[1]) / (a[0] - b[0]))
+            .collect();
+        let (count, rising) = (
+            points.len() as f64,
+            rates.iter().filter(|rate| **rate != 0.0).map(|rate| rate.signum()).sum::<f64>(),
+        );
+        let chance = (count * (count - 1.0) * (2.0 * count + 5.0) / 18.0).sqrt();
+        (rising.abs() >= SIGNIFICANT * chance).then(|| {
+            let (rate, now) = (stats::median(&rates), points[0][0]);
+            let values =
+                Vec::from_iter(points.iter().map(|[day, value]| value + rate * (now - day)));
+            Slope { value: stats::median(&values), rate, span: now - points[points.len() - 1][0] }
+        })
+    })
+}

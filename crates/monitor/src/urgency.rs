@@ -1,0 +1,89 @@
+//! One urgency from a reading's diagnosis and the state of its point.
+
+use drivetrain::{Diagnosis, Finding, Signature, Urgency, Verdict};
+use machine::Element;
+
+use crate::index::{Indicator, Reading};
+use crate::record::{Episode, Record};
+use crate::state::State;
+use crate::trend::{ALARM, WARNING};
+
+/// An element is no suspect if another's lines have grown by this share of its own, as sidebands do.
+const RIVAL: f64 = 0.75;
+/// A rise shows that something has changed, and no more.
+const CONFIDENCE_OF_A_RISE: f64 = 0.5;
+
+/// The threshold of the health index that findings stand for.
+pub(crate) fn pressure(findings: &[Finding]) -> f64 {
+    match findings.first().map(|worst| worst.urgency) {
+        Some(Urgency::Now) => ALARM,
+        Some(Urgency::Plan) => WARNING,
+        _ => 0.0,
+    }
+}
+
+/// The element that a diagnosis names. Early on the lines are too shallow for that, and it is the
+/// one whose lines have grown clearly, and more than any other's, unless something else makes them.
+pub(crate) fn named(diagnosis: &Diagnosis, readings: &[Reading]) -> Option<Element> {
+    let found = diagnosis.findings.iter().find_map(|finding| match finding.fault {
+        Verdict::Bearing(element) => Some(element),
+        _ => None,
+    });
+    let grown = readings.iter().filter_map(|reading| match reading.indicator {
+        Indicator::Order(element, _) => Some((element, reading.support)),
+        _ => None,
+    });
+    let is_clear = |&(element, support): &(Element, f64)| {
+        let is_rivalled =
+            grown.clone().any(|other| other.0 != element && other.1 > RIVAL * support);
+        let mut lines = diagnosis.bearing.iter().flat_map(|bearing| &bearing.elements);
+        let is_explained =
+            lines.any(|lines| lines.element == element && lines.signature == Signature::Explained);
+        support >= 1.0 && !is_rivalled && !is_explained
+    };
+    found.or(grown.clone().max_by(|a, b| a.1.total_cmp(&b.1)).filter(is_clear).map(|most| most.0))
+}
+
+/// Brings a record's findings into line with its state, which has the past behind it. `has_jumped`
+/// is for a level that has leapt, and `channel` is the one that has risen most.
+pub(crate) fn reconcile(record: &mut Record, has_jumped: bool, channel: &str) {
+    let least = match record.state {
+        State::Alarm => Urgency::Plan,
+        State::Warning if has_jumped => Urgency::Plan,
+        State::Warning => Urgency::Watch,
+        _ => Urgency::None,
+    };
+    if least == Urgency::None {
+        for finding in record.findings.iter_mut().filter(|finding| finding.urgency > Urgency::Watch)
+        {
+            finding.reason += " The next readings must bear it out.";
+            finding.set_urgency(Urgency::Watch);
+        }
+    } else if let Some(worst) = record.findings.first_mut() {
+        worst.set_urgency(worst.urgency.max(least));
+    } else {
+        let why = record.reason.as_deref().map_or(
+            "It was over its limits a few readings ago, and is not yet known to be well.".into(),
+            |rise| format!("It has risen over its baseline: {rise}."),
+        );
+        let fault = record.suspect.map_or(Verdict::Vibration, Verdict::Bearing);
+        record.findings.push(Finding {
+            channel: channel.into(),
+            ..Finding::new(fault, least, CONFIDENCE_OF_A_RISE, why)
+        });
+    }
+    let is_compared = record.health_index.map(|_| Urgency::None);
+    record.urgency =
+        record.findings.first().map(|worst| worst.urgency).or(is_compared).or(record.urgency);
+}
+
+/// The episode that a record belongs to, after the one that was running.
+pub(crate) fn episode(before: Option<Episode>, record: &Record) -> Option<Episode> {
+    let (worst, worst_since) =
+        (record.urgency.filter(|&urgency| urgency > Urgency::None)?, record.time);
+    Some(match before {
+        Some(episode) if episode.worst >= worst => episode,
+        Some(episode) => Episode { worst, worst_since, ..episode },
+        None => Episode { first: record.name.clone(), since: record.time, worst, worst_since },
+    })
+}
