@@ -31,7 +31,7 @@ const IN_SUPPORT: f64 = 3.5;
 /// With fewer peers their spread is unsure, and limits widen about as Student's t does.
 const ENOUGH_PEERS: f64 = 20.0;
 /// With fewer still, it says next to nothing.
-const SURE_PEERS: usize = 5;
+pub(crate) const SURE_PEERS: usize = 5;
 /// A normal distribution's standard deviation over its median absolute deviation.
 const SD_PER_MAD: f64 = 1.483;
 /// The quantile that stands for the upper tail, and its standard deviations in a normal distribution.

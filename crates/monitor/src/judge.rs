@@ -8,18 +8,19 @@ use dsp::stats;
 use machine::Machine;
 use measurement::Measurement;
 
-use crate::baseline::SAME_SPEED;
+use crate::baseline::{SAME_SPEED, speed_allowance};
 use crate::error::{Error, Result};
 use crate::evidence::{Evidence, Rise};
 use crate::exemplars::Exemplars;
 use crate::features::Features;
+use crate::index::{DOUBLING, SURE_PEERS};
 use crate::lane::{Admitted, Lane};
 use crate::measured::{Measured, Usable};
 use crate::outlook::outlook;
 use crate::record::{Episode, Record};
 use crate::spectra::Spectra;
 use crate::state::State;
-use crate::trend::{Trend, WARNING, day};
+use crate::trend::{Level, Trend, WARNING, day};
 use crate::urgency;
 
 /// The sizes that a baseline may be given: three give a spread, and the most take about 80 MB.
@@ -28,6 +29,10 @@ pub const BASELINE_SIZES: RangeInclusive<usize> = 3..=100_000;
 const USUAL_SIZE: usize = 20;
 /// It follows a machine that has been quieter by this many dB, for this many recordings in a row.
 const RUN_IN: (f64, usize) = (1.0, 5);
+/// Once it has a spread, it takes only recordings whose index is below this.
+const LEARNT_BELOW: f64 = 0.6;
+/// A jump is to twice the level of every one of this many latest readings.
+const JUMP_MEMORY: usize = 10;
 
 /// Learns what is normal for a measuring point, and judges each recording by the past alone. Its
 /// memory and its work for a recording depend on the baseline's size, and not on how many followed.
@@ -215,11 +220,10 @@ impl Monitor {
         }
 
         let risen = worst.filter(|_| own >= Some(WARNING));
-        let has_jumped = admitted
-            .iter()
-            .any(|one| one.index() >= Some(WARNING) && one.readings.iter().any(|r| r.is_jump));
+        let has_jumped =
+            admitted.iter().any(|one| one.index() >= Some(WARNING) && self.has_jumped(one));
         // With nothing to compare it with, no later reading could make a finding surer.
-        let is_plain = has_jumped || own.is_none() && urgency::pressure(&findings) >= WARNING;
+        let is_plain = has_jumped || self.members() == 0 && urgency::pressure(&findings) >= WARNING;
         record.health_index =
             own.map(|own| if is_clipped { own.max(self.trend.floor()) } else { own });
         record.pressure = record.health_index.unwrap_or(0.0).max(urgency::pressure(&findings));
@@ -301,22 +305,43 @@ impl Monitor {
         (found, was_still)
     }
 
+    /// Whether a channel's level has leapt, over its baseline or over all of the latest readings. A
+    /// knock leaves the steady level as it is.
+    fn has_jumped(&self, channel: &Admitted) -> bool {
+        let Features { channel: name, steady_level, rpm, .. } = &channel.features;
+        let earlier = self.trend.steps.iter().take(JUMP_MEMORY).flat_map(|step| &step.levels);
+        let allowed = earlier.filter(|level| level.channel == *name).map(|level| {
+            level.steady + rpm.zip(level.rpm).map_or(0.0, |(now, then)| speed_allowance(now / then))
+        });
+        channel.readings.iter().any(|reading| reading.is_jump)
+            || allowed.reduce(f64::max).is_some_and(|loudest| *steady_level > loudest + DOUBLING)
+    }
+
     /// Whether a whole recording, which the trend already has, joins the baseline.
     fn would_learn(&self, record: &Record) -> bool {
         let is_sound = record.urgency <= Some(Urgency::None) && record.pressure < WARNING;
+        // Half way to the limit may be the start of a fault, which must not become the norm.
+        let is_usual =
+            self.members() < SURE_PEERS || record.pressure < LEARNT_BELOW || self.is_running_in();
         is_sound
-            && (self.members() < self.most_members() || self.size.is_none() && self.is_running_in())
+            && if self.members() < self.most_members() { is_usual } else { self.is_running_in() }
     }
 
     fn is_running_in(&self) -> bool {
-        let baseline = &self.lanes[0].baseline;
-        let is_quieter = |(level, rpm): (f64, Option<f64>)| {
+        let Some(Lane { baseline, .. }) = self.lanes.first().filter(|_| self.size.is_none()) else {
+            return false;
+        };
+        let is_quieter = |&Level { whole: level, rpm, .. }: &Level| {
             let speeds = Vec::from_iter(baseline.peers(rpm).iter().filter_map(|peer| peer.rpm));
             // A slower machine is quieter without having changed.
             let is_as_fast = speeds.is_empty()
                 || rpm.is_none_or(|rpm| rpm > (1.0 - SAME_SPEED) * stats::median(&speeds));
             is_as_fast && level < baseline.usual_level(rpm) - RUN_IN.0
         };
-        self.trend.steps.iter().take(RUN_IN.1).all(|step| step.level.is_some_and(is_quieter))
+        self.trend
+            .steps
+            .iter()
+            .take(RUN_IN.1)
+            .all(|step| step.levels.first().is_some_and(is_quieter))
     }
 }

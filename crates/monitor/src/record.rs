@@ -9,7 +9,7 @@ use crate::evidence::Evidence;
 use crate::features::Features;
 use crate::outlook::{Course, Projection};
 use crate::state::State;
-use crate::trend::{Step, day};
+use crate::trend::{Level, Step, day};
 
 /// The verdict on one recording, with all that [`Monitor::restore`](crate::Monitor::restore) needs.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -118,13 +118,19 @@ impl Record {
     }
 
     pub(crate) fn step(&self) -> Step {
+        let level = |own: &Features| Level {
+            channel: own.channel.clone(),
+            whole: own.level,
+            steady: own.steady_level,
+            rpm: own.rpm,
+        };
         Step {
             day: self.time.map(day),
             index: self.health_index,
             pressure: self.pressure,
             named: self.named,
             velocity: self.velocity_mm_s.filter(|&velocity| velocity > 0.0),
-            level: self.features.first().map(|features| (features.level, features.rpm)),
+            levels: self.features.iter().map(level).collect(),
         }
     }
 }

@@ -24,7 +24,7 @@ const VOTES: usize = 10;
 pub(crate) const RECENT: usize = 30;
 
 /// What a trend keeps of a reading that was not skipped.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Default)]
 pub(crate) struct Step {
     pub day: Option<f64>,
     pub index: Option<f64>,
@@ -32,8 +32,17 @@ pub(crate) struct Step {
     pub pressure: f64,
     pub named: Option<Element>,
     pub velocity: Option<f64>,
-    /// The first channel's level in dB, and its speed.
-    pub level: Option<(f64, Option<f64>)>,
+    /// One for each channel.
+    pub levels: Vec<Level>,
+}
+
+/// A channel's level in dB, with its knocks and without.
+#[derive(Debug, Clone)]
+pub(crate) struct Level {
+    pub channel: String,
+    pub whole: f64,
+    pub steady: f64,
+    pub rpm: Option<f64>,
 }
 
 /// Days since 1970.
