@@ -8,7 +8,7 @@ use measurement::{Channel, Measurement, Problem, Speed, Time};
 use recordings::Original;
 
 use crate::features::Features;
-use crate::record::NotedProblem;
+use crate::problem::NotedProblem;
 use crate::signal::Signal;
 use crate::spectra::Spectra;
 use crate::spectrum::MIN_SAMPLES;

@@ -6,6 +6,7 @@ use dsp::stats;
 use machine::{Limits, Zone};
 use serde::Serialize;
 
+use crate::state::State;
 use crate::trend::{ALARM, Step, Trend};
 
 /// Fewer readings than this rise by chance more than once in a hundred tries.
@@ -14,10 +15,11 @@ const FEWEST: usize = 5;
 const SPANS: [usize; 4] = [6, 10, 16, 30];
 /// Standard deviations of Kendall's statistic from which a trend is no chance: about 1 in 100.
 const SIGNIFICANT: f64 = 2.3;
-/// A trend is followed at most this many times as far ahead as it reaches back.
-const REACH: f64 = 3.0;
-/// The soonest and the latest date, over the one that the slope gives.
-const DOUBT: [f64; 2] = [0.5, 2.0];
+/// The soonest and the latest date, over the one that the slope gives. Growth stalls more often than
+/// it quickens.
+const DOUBT: [f64; 2] = [0.6, 3.0];
+/// A reading may be taken after this share of the usual interval.
+const EARLY_READING: f64 = 0.9;
 
 /// Which way the latest readings go.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -84,26 +86,51 @@ pub(crate) fn outlook(
         Some(rate) => Some(if rate > 0.0 { Course::Rising } else { Course::Falling }),
         None => (indices.len().max(velocities.len()) >= FEWEST).then_some(Course::Steady),
     };
-    let next_zone = zone.and_then(|zone| match zone {
-        Zone::A | Zone::B => Some(("zone C", limits.boundaries()[1].ln())),
-        Zone::C => Some(("zone D", limits.boundaries()[2].ln())),
-        Zone::D => None,
-    });
-    let alarm = Some(("alarm", ALARM)).filter(|_| trend.state() < crate::state::State::Alarm);
-    let each = [index.zip(alarm), velocity.zip(next_zone)].into_iter().flatten().filter_map(
-        |(slope, (limit, level))| {
-            let days = (level - slope.value) / slope.rate;
-            (slope.rate > 0.0 && days > 0.0 && days <= REACH * slope.span).then_some((limit, days))
-        },
-    );
-    let soonest = each.min_by(|a, b| a.1.total_cmp(&b.1)).filter(|_| is_dated);
-    (
-        course,
-        soonest.map(|(limit, days)| Projection {
+    let rising = |slope: Option<Slope>| slope.filter(|slope| is_dated && slope.rate > 0.0);
+    let alarm = rising(index).and_then(|slope| to_alarm(&slope, trend));
+    let next_zone =
+        rising(velocity).zip(zone).and_then(|(slope, zone)| to_zone(&slope, limits, zone, trend));
+    let soonest = alarm.into_iter().chain(next_zone).min_by(|a, b| a.days[0].total_cmp(&b.days[0]));
+    (course, soonest)
+}
+
+/// Below a warning, the index drifts up and down without leading anywhere.
+fn to_alarm(slope: &Slope, trend: &Trend) -> Option<Projection> {
+    (trend.state() == State::Warning).then_some(())?;
+    let wait = |readings: usize| readings as f64 * trend.usual_interval();
+    let days = match trend.run(ALARM) {
+        0 => slope.days_to(ALARM) + wait(trend.patience() - 1),
+        // It is there, and the soonest alarm comes with the readings that bear it out.
+        run => wait(trend.patience().saturating_sub(run)) / DOUBT[0] * EARLY_READING,
+    };
+    slope.projection("alarm", days, trend)
+}
+
+/// A velocity is followed once it is half way to the boundary.
+fn to_zone(slope: &Slope, limits: Limits, zone: Zone, trend: &Trend) -> Option<Projection> {
+    let (limit, level) = match zone {
+        Zone::A | Zone::B => ("zone C", limits.boundaries()[1]),
+        Zone::C => ("zone D", limits.boundaries()[2]),
+        Zone::D => return None,
+    };
+    (slope.value >= (level / 2.0).ln()).then_some(())?;
+    slope.projection(limit, slope.days_to(level.ln()), trend)
+}
+
+impl Slope {
+    fn days_to(&self, level: f64) -> f64 {
+        ((level - self.value) / self.rate).max(0.0)
+    }
+
+    /// A trend is followed no further ahead than it reaches back, and shows at the next reading at the
+    /// soonest.
+    fn projection(&self, limit: &str, days: f64, trend: &Trend) -> Option<Projection> {
+        let from_next = days.max(EARLY_READING * trend.usual_interval() / DOUBT[0]);
+        (days <= self.span).then(|| Projection {
             limit: limit.into(),
-            days: DOUBT.map(|factor| factor * days),
-        }),
-    )
+            days: DOUBT.map(|factor| factor * from_next),
+        })
+    }
 }
 
 /// Theil and Sen's line through the latest points, if Mann and Kendall's test finds a trend in them.

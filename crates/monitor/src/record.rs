@@ -2,12 +2,12 @@
 
 use drivetrain::{Finding, Urgency};
 use machine::{Element, Zone};
-use measurement::{Problem, Time, Unit};
-use serde::Serialize;
+use measurement::{Time, Unit};
 
 use crate::evidence::Evidence;
 use crate::features::Features;
 use crate::outlook::{Course, Projection};
+use crate::problem::NotedProblem;
 use crate::state::State;
 use crate::trend::{Level, Step, day};
 
@@ -76,24 +76,6 @@ pub struct Episode {
     pub worst: Urgency,
     /// When that was first reached.
     pub worst_since: Option<Time>,
-}
-
-/// A [`Problem`] in the words that a state keeps. It serialises as the problem does.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct NotedProblem {
-    /// See [`Problem::kind`].
-    pub problem: String,
-    /// Whether the recording was judged without it.
-    pub repaired: bool,
-    /// What it was, and what was done about it.
-    pub reason: String,
-}
-
-impl From<Problem> for NotedProblem {
-    fn from(problem: Problem) -> Self {
-        let (repaired, reason) = (problem.is_repaired(), problem.to_string());
-        Self { problem: problem.kind().to_owned(), repaired, reason }
-    }
 }
 
 impl Record {

@@ -9,7 +9,8 @@ use serde::Serialize;
 
 use crate::outlook::Course;
 use crate::point::Point;
-use crate::record::{NotedProblem, Record};
+use crate::problem::NotedProblem;
+use crate::record::Record;
 use crate::state::State;
 
 /// The verdict on one recording.

@@ -87,18 +87,27 @@ impl Trend {
         days.array_windows().map(|[later, earlier]| later - earlier).collect()
     }
 
+    /// Their median, or none without dates.
+    pub fn usual_interval(&self) -> f64 {
+        let intervals = self.intervals();
+        if intervals.is_empty() { 0.0 } else { stats::median(&intervals).max(0.0) }
+    }
+
     /// How many readings in a row must reach a threshold.
     pub fn patience(&self) -> usize {
-        let intervals = self.intervals();
-        let usual = if intervals.is_empty() { 0.0 } else { stats::median(&intervals).max(0.0) };
-        ((LONGEST_WAIT / usual) as usize).saturating_add(1).min(PERSISTENCE)
+        ((LONGEST_WAIT / self.usual_interval()) as usize).saturating_add(1).min(PERSISTENCE)
+    }
+
+    /// How many of the latest readings in a row have reached one.
+    pub fn run(&self, threshold: f64) -> usize {
+        self.steps.iter().take_while(|step| step.pressure >= threshold).count()
     }
 
     fn holds(&self, threshold: f64, held: bool, patience: usize) -> bool {
-        let above = self.steps.iter().map(|step| step.pressure >= threshold);
+        let mut latest = self.steps.iter().take((2 * patience).min(RECOVERY));
         match held {
-            true => above.take((2 * patience).min(RECOVERY)).any(|above| above),
-            false => above.take_while(|&above| above).count() >= patience,
+            true => latest.any(|step| step.pressure >= threshold),
+            false => self.run(threshold) >= patience,
         }
     }
 

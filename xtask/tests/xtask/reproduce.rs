@@ -209,5 +209,5 @@ fn the_default_preset_reaches_its_targets() {
     targets.into_iter().for_each(|(case, least)| run.reaches(case, "robust", least));
     let monitored = run.rows().into_iter().filter(|row| row.pipeline == "monitor");
     let false_ones = monitored.filter(|row| row.metric.starts_with("false_warnings"));
-    assert_eq!(Vec::from_iter(false_ones.map(|row| row.mean)), [0.0; 5]);
+    assert_eq!(Vec::from_iter(false_ones.map(|row| row.mean)), [0.0; 13]);
 }

@@ -15,12 +15,13 @@ pub const TRAINING: &str = "training";
 pub const NEW: &str = "new";
 pub const LIFE: &str = "life";
 pub const BLOWER: &str = "blower";
+pub const PLANT: &str = "plant";
 pub const MODEL: &str = "model.vibdx";
 pub const MODEL_REPORT: &str = "model.html";
 pub const DIAGNOSIS: &str = "diagnosis.html";
 pub const EMBEDDING: &str = "embedding.svg";
 /// So that no machine file above the demo's folder is taken for the rig's.
-const MACHINE: &str = "machine.toml";
+pub const MACHINE: &str = "machine.toml";
 /// Shows that the names above are an earlier demo's, and so may be written again.
 const MARKER: &str = ".vibdx-demo";
 
@@ -61,7 +62,8 @@ direction = "axial"
 
 /// Makes the folder, unless the demo would replace something in it that is not its own.
 pub fn claim(folder: &Path) -> Result<()> {
-    let names = [TRAINING, NEW, LIFE, BLOWER, MODEL, MODEL_REPORT, DIAGNOSIS, EMBEDDING, MACHINE];
+    let names =
+        [TRAINING, NEW, LIFE, BLOWER, PLANT, MODEL, MODEL_REPORT, DIAGNOSIS, EMBEDDING, MACHINE];
     let taken =
         names.map(|name| folder.join(name)).into_iter().find(|p| p.symlink_metadata().is_ok());
     if let Some(taken) = taken.filter(|_| !folder.join(MARKER).is_file()) {
@@ -72,7 +74,7 @@ pub fn claim(folder: &Path) -> Result<()> {
     write_text(&folder.join(MARKER), "`vibdx demo` made this folder, and may write it again.\n")
 }
 
-fn make_folder(folder: &Path) -> Result<()> {
+pub fn make_folder(folder: &Path) -> Result<()> {
     fs::create_dir_all(folder)
         .with_context(|| format!("cannot make the folder {}", folder.display()))
 }
@@ -127,7 +129,7 @@ pub fn record_blower(folder: &Path, seed: u64) -> Result<Vec<(PathBuf, &'static 
 }
 
 /// Writes a recording in g as an instrument would export it.
-fn write(path: &Path, take: &Measurement) -> Result<()> {
+pub fn write(path: &Path, take: &Measurement) -> Result<()> {
     let (channels, rpm) = (&take.channels, take.rpm().unwrap_or_default());
     path.parent().map(make_folder).transpose()?;
     Ok(recordings::write_atomically(path, |file| {

@@ -1,6 +1,7 @@
 //! `vibdx demo`: the whole product on a simulated rig.
 
 mod files;
+mod plant;
 
 use std::path::{Path, PathBuf};
 
@@ -17,7 +18,7 @@ use crate::diagnose::Examiner;
 use crate::experiment::seeded_pipeline;
 use crate::flags::Global;
 use crate::outputs::write_text;
-use files::{BLOWER, DIAGNOSIS, EMBEDDING, LIFE, MODEL, MODEL_REPORT, NEW, TRAINING};
+use files::{BLOWER, DIAGNOSIS, EMBEDDING, LIFE, MODEL, MODEL_REPORT, NEW, PLANT, TRAINING};
 
 const BEARING: &str = "6205";
 
@@ -36,6 +37,7 @@ impl Args {
         let pipeline = seeded_pipeline(&self.pipeline, global)?;
         files::claim(&self.out)?;
         let new = files::record(&self.out, pipeline.seed)?;
+        plant::record(&self.out.join(PLANT), pipeline.seed)?;
 
         let bar = Bar::new();
         let dataset = Dataset::open(&self.out.join(TRAINING), &Intake::default(), &bar)?;
@@ -122,7 +124,8 @@ impl Args {
             format!("  vibdx diagnose {} --reference {}", reading(3), reading(1)),
             format!("  vibdx diagnose {new} --model {}", path(MODEL)),
             format!("  vibdx evaluate {}", path(TRAINING)),
-            format!("  vibdx monitor {} --baseline 15 --bearing {BEARING}", path(LIFE)),
+            format!("  vibdx monitor {} --bearing {BEARING}", path(LIFE)),
+            format!("  vibdx monitor {}", path(PLANT)),
         ])
     }
 }

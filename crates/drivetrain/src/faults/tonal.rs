@@ -182,15 +182,18 @@ impl<'a> Excess<'a> {
 
 /// The amplitude over the references', if it has risen by enough to matter.
 fn rise(channels: &[&Examined], power: impl Fn(&Examined, &ChannelProfile) -> f64) -> Option<f64> {
-    let (mut now, mut before, mut overall) = (0.0, 0.0, 0.0);
+    let (mut now, mut before, mut overall, mut overall_now) = (0.0, 0.0, 0.0, 0.0);
     for one in channels {
         let Some(usual) = one.usual(|good| power(one, good)) else { continue };
         (now, before) = (now + power(one, &one.now), before + usual);
         overall += one.usual(|good| good.levels.overall(one.now.levels.top()))?;
+        overall_now += one.now.levels.overall(f64::MAX);
     }
+    // A line that stood elsewhere in the reference, as at a wrong speed, adds nothing to the whole.
+    let has_moved = overall_now - overall < ADDED * (now - before);
     let is_calibrated = channels[0].now.levels.scale == Scale::Vibration;
     let is_slight = is_calibrated && now.sqrt() - before.sqrt() < SLIGHT;
     // A line that was not there at all has not grown without bound.
     let rise = stats::ratio(now, before.max(NOTABLE.powi(2) * overall)).sqrt();
-    (rise >= RISEN && now - before >= ADDED * overall && !is_slight).then_some(rise)
+    (rise >= RISEN && now - before >= ADDED * overall && !is_slight && !has_moved).then_some(rise)
 }

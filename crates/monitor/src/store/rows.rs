@@ -15,7 +15,8 @@ use crate::features::Features;
 use crate::inbox::{Outside, Stamp};
 use crate::origin::Origin;
 use crate::outlook::{Course, Projection};
-use crate::record::{Episode, NotedProblem, Record};
+use crate::problem::NotedProblem;
+use crate::record::{Episode, Record};
 use crate::state::State;
 
 pub(super) fn is_empty(database: &Connection) -> Result<bool> {

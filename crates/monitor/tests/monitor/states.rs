@@ -219,19 +219,19 @@ fn a_state_that_does_not_fit_is_refused_and_left_alone() {
 fn other_programs_can_query_a_state_that_is_in_use() {
     let site = Site::new(13);
     site.write(3, "\0\u{1}broken");
-    fs::write(site.path("machine.toml"), "[[sensor]]\npoint = 'pump'\nunit = 'g'").unwrap();
+    fs::write(site.path("machine.toml"), "[[sensor]]\nunit = 'g'").unwrap();
     let mut folder = site.resumed().unwrap();
     let records = poll(&mut folder, Wait::No);
     assert_eq!(letters(&records), "bbbsbbnnwwaaa");
     assert_eq!(replay(&folder), records);
-    let query = "SELECT points.name, unit, state, health_index, value FROM readings
-        JOIN points ON points.id = point JOIN verdicts ON verdicts.reading = readings.id
-        JOIN feature_values USING (reading) JOIN features ON features.id = feature
+    let query = "SELECT readings.name, unit, state, health_index, value FROM readings
+        JOIN channels ON channels.reading = readings.id
+        JOIN feature_values USING (reading, position) JOIN features ON features.id = feature
         WHERE features.name = 'level' ORDER BY sequence DESC";
     let database = Connection::open(site.path("state")).unwrap();
-    let (point, unit, state, index, level): (String, String, String, f64, f64) =
+    let (name, unit, state, index, level): (String, String, String, f64, f64) =
         database.query_row(query, [], |row| row.try_into()).unwrap();
-    assert_eq!([point, unit, state], ["pump", "g", "alarm"]);
     let last = &records[12];
+    assert_eq!([name, unit, state], [&last.name, "g", "alarm"]);
     assert_eq!((Some(index), Some(10f64.powf(level / 20.0))), (last.health_index, last.rms()));
 }

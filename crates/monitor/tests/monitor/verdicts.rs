@@ -50,11 +50,12 @@ fn a_growing_defect_is_named_before_the_level_shows_it() {
 
 #[test]
 fn gear_faults_raise_a_warning_and_blame_no_bearing() {
-    for fault in [Fault::GearWear(1.0), Fault::BrokenTooth(1.5)] {
+    // A broken tooth is a jump, which waits for no other reading.
+    for (fault, first) in [(Fault::GearWear(1.0), 22), (Fault::BrokenTooth(1.5), 20)] {
         let rig =
             |i| Rig { gears: GEARS, faults: vec![fault; (i / 20) as usize], ..Rig::default() };
         let records = follow(20, (0..30).map(|i| take(&rig(i), i)));
-        assert_eq!(first_warning(&records), Some(22), "{fault:?}");
+        assert_eq!(first_warning(&records), Some(first), "{fault:?}");
         assert!(records.iter().all(|record| record.suspect.is_none()), "{fault:?}");
     }
 }
@@ -189,9 +190,14 @@ fn ten_thousand_healthy_recordings_raise_no_warning() {
         });
         // Half of them learn fifty recordings, and the others are given no number.
         let records = follow((machine < 5).then_some(50), life);
-        records.iter().skip(50).filter(|record| record.state != State::Normal).count()
+        let warned = records
+            .into_iter()
+            .filter(|record| record.state >= State::Warning || record.state == State::Skipped);
+        Vec::from_iter(warned.map(|record| {
+            (machine, record.sequence, record.findings.first().map(|found| found.reason.clone()))
+        }))
     };
-    assert_eq!((0..10).into_par_iter().map(warnings).collect::<Vec<_>>(), [0; 10]);
+    assert_eq!((0..10).into_par_iter().flat_map(warnings).collect::<Vec<_>>(), []);
 }
 
 #[test]
