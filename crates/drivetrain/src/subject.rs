@@ -133,7 +133,7 @@ impl<'a> ShaftView<'a> {
             .filter(|&o| has_unknown_bearing && view.bearing_shortfall(o).is_none());
         let highest = bearings.iter().map(Orders::highest).chain(unknown).reduce(f64::max);
         let is_belted = matches!(shaft.drive.map(|d| d.transmission), Some(Transmission::Belt(_)));
-        let has_own_speed = (at == 0 || is_belted) && view.shortfall("", 1.0, 2.0).is_none();
+        let has_own_speed = (at == 0 || is_belted) && view.rotor_shortfall().is_none();
         if highest.is_none() && !has_own_speed {
             return view;
         }
@@ -162,6 +162,11 @@ impl<'a> ShaftView<'a> {
     /// Why the recording cannot show a bearing's defects up to the `highest` order, if it cannot.
     pub fn bearing_shortfall(&self, highest: f64) -> Option<String> {
         self.shortfall("a bearing", 1.0, BEARING_BANDWIDTH * highest)
+    }
+
+    /// Why its 1× and 2× cannot be told from the lines beside them, if they cannot.
+    pub fn rotor_shortfall(&self) -> Option<String> {
+        self.shortfall("the rotor", 1.0, 2.0)
     }
 
     /// The same for a stage of gears, if this is the first shaft.

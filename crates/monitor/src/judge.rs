@@ -242,6 +242,9 @@ impl Monitor {
             record,
             has_jumped,
             &worst.or(admitted.first()).map_or(all[0], |one| &one.features).channel,
+            risen.map_or(drivetrain::Verdict::Vibration, |one| {
+                urgency::likely_fault(&one.readings[0], one.features.rate, &usable.machine)
+            }),
         );
         self.episode = urgency::episode(self.episode.take(), record);
         record.episode.clone_from(&self.episode);

@@ -15,6 +15,9 @@ const FEWEST: usize = 5;
 const SPANS: [usize; 4] = [6, 10, 16, 30];
 /// Standard deviations of Kendall's statistic from which a trend is no chance: about 1 in 100.
 const SIGNIFICANT: f64 = 2.3;
+/// A drift by less than this much of the index, or this share of the velocity, is no trend however even.
+const SLIGHT_INDEX: f64 = 0.25;
+const SLIGHT_SHARE: f64 = 0.05;
 /// The soonest and the latest date, over the one that the slope gives. Growth stalls more often than
 /// it quickens.
 const DOUBT: [f64; 2] = [0.6, 3.0];
@@ -81,7 +84,8 @@ pub(crate) fn outlook(
     // Vibration grows by a share of itself, and the index is already a logarithm.
     let (indices, velocities) =
         (series(|step| step.index), series(|step| Some(step.velocity?.ln())));
-    let [index, velocity] = [&indices, &velocities].map(|points| slope(points));
+    let [index, velocity] = [(&indices, SLIGHT_INDEX), (&velocities, SLIGHT_SHARE)]
+        .map(|(points, slight)| slope(points, slight));
     let course = match index.iter().chain(&velocity).map(|slope| slope.rate).reduce(f64::max) {
         Some(rate) => Some(if rate > 0.0 { Course::Rising } else { Course::Falling }),
         None => (indices.len().max(velocities.len()) >= FEWEST).then_some(Course::Steady),
@@ -134,7 +138,7 @@ impl Slope {
 }
 
 /// Theil and Sen's line through the latest points, if Mann and Kendall's test finds a trend in them.
-fn slope(points: &[[f64; 2]]) -> Option<Slope> {
+fn slope(points: &[[f64; 2]], slight: f64) -> Option<Slope> {
     SPANS.into_iter().find_map(|count| {
         let points =
             points.get(..count.min(points.len())).filter(|points| points.len() >= FEWEST)?;
@@ -150,11 +154,10 @@ fn slope(points: &[[f64; 2]]) -> Option<Slope> {
             rates.iter().filter(|rate| **rate != 0.0).map(|rate| rate.signum()).sum::<f64>(),
         );
         let chance = (count * (count - 1.0) * (2.0 * count + 5.0) / 18.0).sqrt();
-        (rising.abs() >= SIGNIFICANT * chance).then(|| {
-            let (rate, now) = (stats::median(&rates), points[0][0]);
-            let values =
-                Vec::from_iter(points.iter().map(|[day, value]| value + rate * (now - day)));
-            Slope { value: stats::median(&values), rate, span: now - points[points.len() - 1][0] }
-        })
+        (rising.abs() >= SIGNIFICANT * chance).then_some(())?;
+        let (rate, now) = (stats::median(&rates), points[0][0]);
+        let values = Vec::from_iter(points.iter().map(|[day, value]| value + rate * (now - day)));
+        let span = now - points[points.len() - 1][0];
+        (rate.abs() * span >= slight).then(|| Slope { value: stats::median(&values), rate, span })
     })
 }

@@ -1,8 +1,9 @@
 //! One urgency from a reading's diagnosis and the state of its point.
 
 use drivetrain::{Diagnosis, Finding, Signature, Urgency, Verdict};
-use machine::Element;
+use machine::{Element, Machine};
 
+use crate::features::{band_hz, envelope_hz};
 use crate::index::{Indicator, Reading};
 use crate::record::{Episode, Record};
 use crate::state::State;
@@ -10,6 +11,8 @@ use crate::trend::{ALARM, WARNING};
 
 /// An element is no suspect if another's lines have grown by this share of its own, as sidebands do.
 const RIVAL: f64 = 0.75;
+/// Above the band of the velocity.
+const RINGING_HZ: f64 = 1000.0;
 /// A rise shows that something has changed, and no more.
 const CONFIDENCE_OF_A_RISE: f64 = 0.5;
 
@@ -44,9 +47,22 @@ pub(crate) fn named(diagnosis: &Diagnosis, readings: &[Reading]) -> Option<Eleme
     found.or(grown.clone().max_by(|a, b| a.1.total_cmp(&b.1)).filter(is_clear).map(|most| most.0))
 }
 
+/// What a rise with no finding points to. Without gears, little but a bearing rings above 1 kHz.
+pub(crate) fn likely_fault(highest: &Reading, rate: f64, machine: &Machine) -> Verdict {
+    let [lowest_hz, _] = match highest.indicator {
+        Indicator::Band(i) => band_hz(i, rate),
+        Indicator::Line(i) | Indicator::Impacts(i) | Indicator::Order(_, i) => envelope_hz(i, rate),
+        Indicator::Level | Indicator::ChangedLevel => return Verdict::Vibration,
+    };
+    match lowest_hz >= RINGING_HZ && machine.stages().is_empty() {
+        true => Verdict::BearingDamage,
+        false => Verdict::Vibration,
+    }
+}
+
 /// Brings a record's findings into line with its state, which has the past behind it. `has_jumped`
-/// is for a level that has leapt, and `channel` is the one that has risen most.
-pub(crate) fn reconcile(record: &mut Record, has_jumped: bool, channel: &str) {
+/// is for a level that has leapt, and `channel` is the one that has risen most, by a `likely` fault.
+pub(crate) fn reconcile(record: &mut Record, has_jumped: bool, channel: &str, likely: Verdict) {
     let least = match record.state {
         State::Alarm => Urgency::Plan,
         State::Warning if has_jumped => Urgency::Plan,
@@ -66,7 +82,7 @@ pub(crate) fn reconcile(record: &mut Record, has_jumped: bool, channel: &str) {
             "It was over its limits a few readings ago, and is not yet known to be well.".into(),
             |rise| format!("It has risen over its baseline: {rise}."),
         );
-        let fault = record.suspect.map_or(Verdict::Vibration, Verdict::Bearing);
+        let fault = record.suspect.map_or(likely, Verdict::Bearing);
         record.findings.push(Finding {
             channel: channel.into(),
             ..Finding::new(fault, least, CONFIDENCE_OF_A_RISE, why)

@@ -31,7 +31,9 @@ pub(super) fn examine(survey: &Survey) -> Result<Vec<Conclusion>, Error> {
         let tones = Tones::of(survey, |source| source == Source::Shaft(at));
         // Its 1× may be that of a shaft which turns alike, or lie above the band.
         tones.lines.iter().find(|line| line.harmonic == 1.0)?;
-        Some(Conclusion { shaft: shaft.name.clone(), ..judge(&tones, at) })
+        let shortfall = tones.channels[0].subject.shafts[at].rotor_shortfall();
+        let conclusion = shortfall.map_or_else(|| judge(&tones, at), Conclusion::not_checked);
+        Some(Conclusion { shaft: shaft.name.clone(), ..conclusion })
     });
     let each: Vec<Conclusion> = each.collect();
     let too_fast =
