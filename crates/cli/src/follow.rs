@@ -199,7 +199,8 @@ impl Args {
         };
         // The outputs may lie on the share that has dropped.
         let refresh = |site: &Site| {
-            report(site).or_else(|error| Ok::<_, anyhow::Error>(console::complain(&error)))
+            report(site).unwrap_or_else(|error| console::complain(&error));
+            Ok(())
         };
         let receipt = if printer.each { Receipt::Each } else { Receipt::Batch };
         let schedule = Schedule { watch: self.watch, settle: self.settle, receipt };

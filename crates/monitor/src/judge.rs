@@ -240,7 +240,7 @@ impl Monitor {
         (record.state, record.suspect) = (self.trend.state(), self.trend.suspect());
         urgency::reconcile(
             record,
-            has_jumped,
+            has_jumped || self.episode.as_ref().is_some_and(|so_far| so_far.worst >= Urgency::Plan),
             &worst.or(admitted.first()).map_or(all[0], |one| &one.features).channel,
             risen.map_or(drivetrain::Verdict::Vibration, |one| {
                 urgency::likely_fault(&one.readings[0], one.features.rate, &usable.machine)

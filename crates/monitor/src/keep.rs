@@ -36,7 +36,7 @@ impl Keep {
     /// The state that was named for a point, which lies at the path `within` its site.
     pub(crate) fn named(&self, within: &Path) -> Option<PathBuf> {
         let Self::At(state) = self else { return None };
-        Some(if within == "" {
+        Some(if within.is_empty() {
             state.clone()
         } else {
             state.join(within).with_added_extension("vibdx")
@@ -48,7 +48,7 @@ impl Keep {
         match (self, self.named(within)) {
             (Self::Under(states), _) => folder.with_state_under(made(states)?),
             (_, Some(state)) => {
-                state.parent().filter(|_| within != "").map(made).transpose()?;
+                state.parent().filter(|_| !within.is_empty()).map(made).transpose()?;
                 folder.with_state(&state)
             }
             _ => Ok(folder),

@@ -162,7 +162,7 @@ impl Lane {
                 !(admitted.is_clipped() && matches!(reading.indicator, Indicator::Band(_)))
             });
             (admitted.readings, admitted.floors) = (readings, Some(reference.floors()));
-            self.reference = Some((conditions, reference)).filter(|_| !is_reduced);
+            self.reference = (!is_reduced).then_some((conditions, reference));
         }
         Ok(admitted)
     }

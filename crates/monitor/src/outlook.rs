@@ -7,7 +7,7 @@ use machine::{Limits, Zone};
 use serde::Serialize;
 
 use crate::state::State;
-use crate::trend::{ALARM, Step, Trend};
+use crate::trend::{ALARM, Step, Trend, WARNING};
 
 /// Fewer readings than this rise by chance more than once in a hundred tries.
 const FEWEST: usize = 5;
@@ -16,11 +16,11 @@ const SPANS: [usize; 4] = [6, 10, 16, 30];
 /// Standard deviations of Kendall's statistic from which a trend is no chance: about 1 in 100.
 const SIGNIFICANT: f64 = 2.3;
 /// A drift by less than this much of the index, or this share of the velocity, is no trend however even.
-const SLIGHT_INDEX: f64 = 0.25;
+const SLIGHT_INDEX: f64 = 0.1;
 const SLIGHT_SHARE: f64 = 0.05;
 /// The soonest and the latest date, over the one that the slope gives. Growth stalls more often than
 /// it quickens.
-const DOUBT: [f64; 2] = [0.6, 3.0];
+const DOUBT: [f64; 2] = [0.8, 3.2];
 /// A reading may be taken after this share of the usual interval.
 const EARLY_READING: f64 = 0.9;
 
@@ -32,7 +32,7 @@ pub enum Course {
     Falling,
     /// Neither moves by more than chance.
     Steady,
-    /// One of them rises by more than chance.
+    /// One of them rises by more than chance, or the index has just leapt.
     Rising,
 }
 
@@ -86,7 +86,11 @@ pub(crate) fn outlook(
         (series(|step| step.index), series(|step| Some(step.velocity?.ln())));
     let [index, velocity] = [(&indices, SLIGHT_INDEX), (&velocities, SLIGHT_SHARE)]
         .map(|(points, slight)| slope(points, slight));
+    let has_leapt = indices.split_first().is_some_and(|(latest, earlier)| {
+        !earlier.is_empty() && earlier.iter().all(|before| latest[1] >= before[1] + WARNING)
+    });
     let course = match index.iter().chain(&velocity).map(|slope| slope.rate).reduce(f64::max) {
+        _ if has_leapt => Some(Course::Rising),
         Some(rate) => Some(if rate > 0.0 { Course::Rising } else { Course::Falling }),
         None => (indices.len().max(velocities.len()) >= FEWEST).then_some(Course::Steady),
     };

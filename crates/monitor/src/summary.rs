@@ -97,7 +97,7 @@ impl<'a> Verdict<'a> {
 
     /// On a point of a site.
     pub fn at(point: &'a Point, record: &'a Record, names_machine: bool) -> Self {
-        let machine = Some(point.machine.as_str()).filter(|_| names_machine);
+        let machine = names_machine.then_some(point.machine.as_str());
         Self { machine, point: point.name.as_deref(), ..Self::new(point.root(), record) }
     }
 }

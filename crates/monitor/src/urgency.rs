@@ -60,12 +60,12 @@ pub(crate) fn likely_fault(highest: &Reading, rate: f64, machine: &Machine) -> V
     }
 }
 
-/// Brings a record's findings into line with its state, which has the past behind it. `has_jumped`
-/// is for a level that has leapt, and `channel` is the one that has risen most, by a `likely` fault.
-pub(crate) fn reconcile(record: &mut Record, has_jumped: bool, channel: &str, likely: Verdict) {
+/// Brings a record's findings into line with its state, which has the past behind it. `is_pressing`
+/// is for a level that has leapt or a repair that was already called for, and `channel` is the one that has risen most, by a `likely` fault.
+pub(crate) fn reconcile(record: &mut Record, is_pressing: bool, channel: &str, likely: Verdict) {
     let least = match record.state {
         State::Alarm => Urgency::Plan,
-        State::Warning if has_jumped => Urgency::Plan,
+        State::Warning if is_pressing => Urgency::Plan,
         State::Warning => Urgency::Watch,
         _ => Urgency::None,
     };

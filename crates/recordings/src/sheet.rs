@@ -84,7 +84,7 @@ impl<const N: usize> Sheet<N> {
         let mut best: Option<(usize, u8, usize, usize)> = None;
         let mut offset = 0;
         for (index, line) in text.split_inclusive('\n').take(MOST_TITLE_LINES).enumerate() {
-            for separator in [b',', b';', b'\t', b'|', b' '] {
+            for separator in *b",;\t| " {
                 let cells = line.split(char::from(separator));
                 let known: Vec<_> = cells.filter_map(|cell| self.column_of(cell)).collect();
                 // A title may use the word "file", but is not made of column names.

@@ -226,6 +226,7 @@ impl Life {
                 width: latest / soonest,
             })
         };
-        self.records.iter().enumerate().filter_map(forecast).collect()
+        // Nothing follows the last recording, to bear it out or not.
+        self.records.iter().enumerate().rev().skip(1).filter_map(forecast).collect()
     }
 }

@@ -205,9 +205,24 @@ fn the_default_preset_reaches_its_targets() {
         ("uestc-cross-speed", 0.99),
     ];
     let cases = targets.map(|(case, _)| format!("--only {case}")).join(" ");
-    let run = on_real_data(&format!("{cases} --only monitoring --pipeline robust"));
+    let run = on_real_data(&format!("{cases} --pipeline robust"));
     targets.into_iter().for_each(|(case, least)| run.reaches(case, "robust", least));
-    let monitored = run.rows().into_iter().filter(|row| row.pipeline == "monitor");
-    let false_ones = monitored.filter(|row| row.metric.starts_with("false_warnings"));
-    assert_eq!(Vec::from_iter(false_ones.map(|row| row.mean)), [0.0; 13]);
+}
+
+#[test]
+#[ignore = "needs VIBDX_DATA"]
+fn every_life_ends_in_a_warning_and_most_forecasts_hold() {
+    let rows = on_real_data("--only monitoring").rows();
+    let each = |rule: &str, metric: &str| {
+        let is_wanted = |row: &&Row| row.pipeline == rule && row.metric.starts_with(metric);
+        Vec::from_iter(rows.iter().filter(is_wanted).map(|row| row.mean))
+    };
+    assert_eq!(each("monitor", "false_warnings"), [0.0; 13]);
+    assert_eq!(each("monitor", "warns_at_the_end"), [1.0; 13]);
+    assert!(each("monitor", "forecasts_held")[0] >= 0.7);
+    let firsts = each("rms-3sd", "first_warning").into_iter().zip(each("monitor", "first_warning"));
+    let leads = Vec::from_iter(firsts.map(|(rule, own)| rule - own));
+    // XJTU-SY's recordings are 3.3% of its life apart, and the warning comes one after the rule's.
+    assert!(leads.iter().filter(|&&lead| lead < -0.02).count() <= 1, "{leads:?}");
+    assert!(leads.iter().all(|&lead| lead > -0.04), "{leads:?}");
 }

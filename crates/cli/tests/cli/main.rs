@@ -2,6 +2,8 @@
 
 mod diagnosing;
 mod files;
+#[cfg(unix)]
+mod kills;
 mod machines;
 mod monitoring;
 mod training;

@@ -121,8 +121,11 @@ fn a_strong_defect_is_to_be_planned_for_in_any_unit() {
     let mut good = rig(&[]).measure(48_000, 1).unwrap();
     good.channels[0].samples.iter_mut().for_each(|sample| *sample *= 9.80665);
     good.channels[0].unit = Some("m/s2".parse::<Unit>().unwrap());
-    let kinds: [(fn(f64) -> Fault, _); 3] =
-        [(Fault::BrokenTooth, 0.1), (Fault::EccentricGear, 0.6), (Fault::GearWear, 0.8)];
+    let kinds = [
+        (Fault::BrokenTooth as fn(f64) -> Fault, 0.1),
+        (Fault::EccentricGear, 0.6),
+        (Fault::GearWear, 0.8),
+    ];
     for (fault, slight) in kinds {
         for (severity, urgency) in [(slight, Urgency::Watch), (2.5, Urgency::Plan)] {
             let now = rig(&[fault(severity)]).measure(48_000, 2).unwrap();

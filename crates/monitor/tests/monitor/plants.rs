@@ -153,7 +153,10 @@ fn a_watch_rides_out_a_share_that_drops() {
             }
             Ok(())
         };
-        let deliver = |_: &_, record: &monitor::Record| Ok(names.push(record.sequence));
+        let deliver = |_: &_, record: &monitor::Record| {
+            names.push(record.sequence);
+            Ok(())
+        };
         assert!(matches!(
             site.run(Schedule { watch: true, ..ONCE }, deliver, refresh),
             Err(Error::Cancelled)

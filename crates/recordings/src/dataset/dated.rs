@@ -54,7 +54,7 @@ pub fn times_in_names(names: &[impl AsRef<str>]) -> Result<Vec<Option<Time>>> {
         dated.iter().flatten().all(|one| one.times[order].is_some())
     };
     if dated.iter().any(Option::is_none) || !(0..3).any(|order| fits(&dated, order)) {
-        dated.iter_mut().for_each(|one| drop(one.take_if(|one| one.is_doubtful)));
+        dated.iter_mut().for_each(|one| _ = one.take_if(|one| one.is_doubtful));
     }
     let in_order =
         |order: usize| Vec::from_iter(dated.iter().map(|one| one.as_ref()?.times[order]));

@@ -149,7 +149,13 @@ impl<'a> Parser<'a> {
     }
 
     fn words(&mut self) -> Result<Vec<u64>> {
-        Ok(self.bytes(LONGEST_NAME)?.chunks_exact(4).map(|word| self.order.uint(word)).collect())
+        Ok(self
+            .bytes(LONGEST_NAME)?
+            .as_chunks::<4>()
+            .0
+            .iter()
+            .map(|word| self.order.uint(word))
+            .collect())
     }
 
     /// Reads an array's header, and those of all inside it. Gives its name and where it ends.

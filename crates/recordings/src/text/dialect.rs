@@ -61,7 +61,7 @@ fn best_separator(body: &[&[u8]]) -> Separator {
         };
         (body.iter().map(share).sum::<f64>(), separator)
     };
-    let [tab, semicolon, bar] = [b'\t', b';', b'|'].map(Separator::Byte);
+    let [tab, semicolon, bar] = b"\t;|".map(Separator::Byte);
     let scores = [tab, semicolon, bar, Separator::Spaces, COMMA, Separator::None].map(score);
     scores.into_iter().fold(scores[0], |best, next| if next.0 > best.0 { next } else { best }).1
 }

@@ -180,7 +180,7 @@ impl Separator {
     fn marks(self) -> [u8; 2] {
         match self {
             Self::Byte(separator) => [separator; 2],
-            Self::Spaces => [b' ', b'\t'],
+            Self::Spaces => *b" \t",
             Self::None => [b'\n'; 2],
         }
     }

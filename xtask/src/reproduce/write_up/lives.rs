@@ -103,5 +103,10 @@ pub fn metrics(lives: &[Life]) -> Vec<(&'static str, String, Summary)> {
             }));
         }
     }
+    let real = lives.iter().filter(|life| life.run.data_set().is_some());
+    let held = Vec::from_iter(real.flat_map(Life::forecasts).map(|one| f64::from(one.holds)));
+    rows.extend(
+        (!held.is_empty()).then(|| ("monitor", "forecasts_held".into(), Summary::of(&held))),
+    );
     rows
 }
