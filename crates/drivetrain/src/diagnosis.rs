@@ -1,5 +1,6 @@
 //! What is wrong with a machine and how urgent it is, from one measurement and without training.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use machine::Machine;
@@ -11,7 +12,7 @@ use crate::conclusion::Conclusion;
 use crate::error::Error;
 use crate::evidence::{BearingEvidence, MeshEvidence};
 use crate::examination::Examination;
-use crate::faults::vibration;
+use crate::faults::{FAMILIES, vibration};
 use crate::finding::Finding;
 use crate::profile::Profile;
 use crate::settings::Settings;
@@ -111,7 +112,29 @@ pub fn diagnose(
     diagnose_against(measurement, &[], machine, settings)
 }
 
-/// The same, against the [`profile`](Diagnosis::profile)s of recordings of the same point in good
+/// The [`profile`](Diagnosis::profile) alone, which is quicker; and whether the shaft's lines showed.
+pub fn profile(
+    measurement: &Measurement,
+    machine: &Machine,
+    settings: &Settings,
+) -> Result<(Profile, bool), Error> {
+    let (channels, stated) = (checked(measurement, machine, settings)?, measurement.speed.as_ref());
+    let said = Examination::new(&channels, stated, &[], machine, settings, &[])?;
+    Ok((said.profile, said.measured_rpm.is_some()))
+}
+
+fn checked<'a>(
+    measurement: &'a Measurement,
+    machine: &Machine,
+    settings: &Settings,
+) -> Result<Vec<Cow<'a, Channel>>, Error> {
+    machine.validate()?;
+    settings.validate()?;
+    measurement.channels.iter().try_for_each(|channel| dsp::check_finite(&channel.samples, 0))?;
+    Ok(measurement.channels.par_iter().map(Channel::checked).collect())
+}
+
+/// A diagnosis against the [`profile`](Diagnosis::profile)s of recordings of the same point in good
 /// condition. Those at another speed are passed over, and of the rest the highest level counts.
 pub fn diagnose_against(
     measurement: &Measurement,
@@ -119,13 +142,10 @@ pub fn diagnose_against(
     machine: &Machine,
     settings: &Settings,
 ) -> Result<Diagnosis, Error> {
-    machine.validate()?;
-    settings.validate()?;
+    let channels = checked(measurement, machine, settings)?;
     let first = measurement.channels.first().ok_or(Error::Missing("a channel"))?;
-    measurement.channels.iter().try_for_each(|channel| dsp::check_finite(&channel.samples, 0))?;
-    let channels: Vec<_> = measurement.channels.par_iter().map(Channel::checked).collect();
     let stated = measurement.speed.as_ref();
-    let mut said = Examination::new(&channels, stated, references, machine, settings)?;
+    let mut said = Examination::new(&channels, stated, references, machine, settings, &FAMILIES)?;
     let severity = Severity::of(&channels, said.nominal_rpm, machine)?;
     let needs_speed = machine.has_bearings_or_gears() || severity.velocity_mm_s.is_none();
     if needs_speed && stated.is_none() && machine.rpm.is_none() {

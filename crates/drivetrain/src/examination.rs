@@ -8,7 +8,7 @@ use measurement::{Channel, Problem, Speed};
 
 use crate::conclusion::Conclusion;
 use crate::error::{Error, check_signal};
-use crate::faults::{FAMILIES, vibration};
+use crate::faults::{Family, vibration};
 use crate::profile::Profile;
 use crate::settings::Settings;
 use crate::speed::find_speed;
@@ -38,6 +38,7 @@ impl Examination {
         references: &[Profile],
         machine: &Machine,
         settings: &Settings,
+        families: &[Family],
     ) -> Result<Self, Error> {
         let mut all = Self { nominal_rpm: stated.map(Speed::rpm), ..Self::default() };
         let mut usable = Vec::new();
@@ -59,7 +60,7 @@ impl Examination {
         let speed = match speed.and_then(|s| is_running(s).ok_or("the shaft stands still".into())) {
             Ok(speed) => speed,
             Err(why) => {
-                all.not_checked.extend(FAMILIES.map(|family| (family.name, why.clone())));
+                all.not_checked.extend(families.iter().map(|family| (family.name, why.clone())));
                 all.not_checked.extend(references.first().map(|_| ("reference", why.clone())));
                 all.conclusions.extend(usable.first().map(|_| Conclusion::unknown(why)));
                 return Ok(all);
@@ -72,7 +73,7 @@ impl Examination {
             by_angle.push((channel, samples));
         }
         let survey = Survey::new(&by_angle, references, machine, settings)?;
-        for family in FAMILIES {
+        for family in families {
             let said = (family.examine)(&survey)?;
             all.note(family.name, said);
         }

@@ -37,7 +37,7 @@ mod survey;
 mod urgency;
 mod verdict;
 
-pub use diagnosis::{ChannelProblem, Diagnosis, diagnose, diagnose_against};
+pub use diagnosis::{ChannelProblem, Diagnosis, diagnose, diagnose_against, profile};
 pub use error::Error;
 pub use evidence::{
     BearingEvidence, ElementEvidence, EnvelopeSpectrum, GearEvidence, Line, MeshEvidence, Signature,

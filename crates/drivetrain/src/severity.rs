@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use machine::{Limits, Machine, Zone, velocity_band};
 use measurement::{Channel, Measurement, Problem};
+use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::error::Error;
@@ -38,8 +39,7 @@ impl Severity {
         machine: &Machine,
     ) -> Result<Self, Error> {
         let limits = machine.limits;
-        let mut worst = Self { limits, ..Self::default() };
-        for channel in channels {
+        let of_channel = |channel: &Cow<Channel>| {
             let rpm = rpm.or(machine.rpm.as_ref().map(|rpm| *rpm.start()));
             let rpm = rpm.map(|rpm| rpm * machine.nearest_shaft(&channel.position).order);
             let band = velocity_band(rpm);
@@ -47,19 +47,20 @@ impl Severity {
             // With under a period of the lowest frequency, the band's bottom is not there to measure.
             let is_held = high > low && channel.samples.len() as f64 >= channel.rate / low;
             if channel.unit.is_none() || !is_held || channel.unrepaired() == Some(Problem::Dead) {
-                continue;
+                return Ok(None);
             }
-            let Some(velocity) = channel.velocity_rms(band)? else { continue };
-            if worst.velocity_mm_s.is_none_or(|most| velocity > most) {
-                worst = Self {
-                    velocity_mm_s: Some(velocity),
-                    zone: limits.zone(velocity, rpm),
-                    velocity_band: Some([low, high]),
-                    velocity_channel: Some(channel.name.clone()),
-                    limits,
-                };
-            }
-        }
-        Ok(worst)
+            Ok(channel.velocity_rms(band)?.map(|velocity| Self {
+                velocity_mm_s: Some(velocity),
+                zone: limits.zone(velocity, rpm),
+                velocity_band: Some([low, high]),
+                velocity_channel: Some(channel.name.clone()),
+                limits,
+            }))
+        };
+        let each: Vec<_> = channels.par_iter().map(of_channel).collect::<Result<_, Error>>()?;
+        let worse = |worst: Self, next: Self| {
+            if next.velocity_mm_s > worst.velocity_mm_s { next } else { worst }
+        };
+        Ok(each.into_iter().flatten().fold(Self { limits, ..Self::default() }, worse))
     }
 }

@@ -16,11 +16,11 @@ use crate::Complex64;
 /// in every file would grow for ever.
 const MAX_CACHED_SAMPLES: usize = 1 << 21;
 
-type Plans<Plan> = RefCell<BTreeMap<usize, Arc<Plan>>>;
+pub(crate) type Plans<Plan> = RefCell<BTreeMap<usize, Arc<Plan>>>;
 
 /// Each plan comes from a new planner. A used one builds on the plans that it holds, so that
 /// rounding would depend on which lengths the thread has met before.
-fn cached<Plan: ?Sized>(
+pub(crate) fn cached<Plan: ?Sized>(
     plans: &'static LocalKey<Plans<Plan>>,
     len: usize,
     plan: impl FnOnce() -> Arc<Plan>,

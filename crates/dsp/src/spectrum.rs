@@ -1,8 +1,7 @@
 //! One-sided spectra under a Hann window.
 
-use std::cell::RefCell;
 use std::f64::consts::TAU;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::error::{check_rate, check_setting};
 use crate::{Error, check_finite, fft, stats};
@@ -28,15 +27,11 @@ impl Spectrum {
     }
 }
 
-/// The periodic Hann window. Each thread keeps its latest, which costs more than a transform.
-pub fn hann(len: usize) -> Rc<[f64]> {
-    thread_local!(static LATEST: RefCell<Rc<[f64]>> = RefCell::default());
-    LATEST.with_borrow_mut(|window| {
-        if window.len() != len {
-            *window = (0..len).map(|i| 0.5 - 0.5 * (TAU * i as f64 / len as f64).cos()).collect();
-        }
-        Rc::clone(window)
-    })
+/// The periodic Hann window. Each thread keeps those that it has made, which cost more than a transform.
+pub fn hann(len: usize) -> Arc<[f64]> {
+    thread_local!(static WINDOWS: fft::Plans<[f64]> = fft::Plans::default());
+    let value = |i: usize| 0.5 - 0.5 * (TAU * i as f64 / len as f64).cos();
+    fft::cached(&WINDOWS, len, || (0..len).map(value).collect())
 }
 
 /// The amplitude spectrum without the mean: a sine of amplitude A on a bin reads A.

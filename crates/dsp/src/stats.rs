@@ -163,11 +163,15 @@ pub fn median(values: &[f64]) -> f64 {
 pub fn quantile(values: &[f64], q: f64) -> f64 {
     let Some(last) = values.len().checked_sub(1) else { return 0.0 };
     let position = q.clamp(0.0, 1.0) * last as f64;
-    let mut values = values.to_vec();
-    let (_, &mut below, above) = values.select_nth_unstable_by(position as usize, f64::total_cmp);
+    // Whole numbers in the floats' order compare faster. The mapping is its own inverse.
+    let ordered = |bits: i64| bits ^ ((bits >> 63) & i64::MAX);
+    let value = |key: i64| f64::from_bits(ordered(key).cast_unsigned());
+    let mut keys = Vec::from_iter(values.iter().map(|x| ordered(x.to_bits().cast_signed())));
+    let (_, &mut below, above) = keys.select_nth_unstable(position as usize);
+    let below = value(below);
     if position.fract() == 0.0 {
         return below;
     }
-    let next = above.iter().copied().fold(f64::INFINITY, f64::min);
+    let next = above.iter().copied().min().map_or(below, value);
     below + (next - below) * position.fract()
 }

@@ -82,6 +82,8 @@ pub struct Channel {
     pub start: f64,
     /// What [`checked`](Self::checked) found wrong with it.
     pub problems: Vec<Problem>,
+    /// Whether it is known to have no others, which saves [checking](Self::checked) it again.
+    pub is_checked: bool,
 }
 
 impl Channel {
@@ -99,7 +101,7 @@ impl Channel {
     /// The channel with what can be repaired of it repaired, and its [`problems`](Self::problems)
     /// named. One that has been through this before stays as it is.
     pub fn checked(&self) -> Cow<'_, Self> {
-        let is_open = self.problems.is_empty() && self.other_quantity.is_none();
+        let is_open = !self.is_checked && self.problems.is_empty() && self.other_quantity.is_none();
         match is_open.then(|| Checked::new(&self.samples)) {
             Some(Checked { samples, start, problems }) if !problems.is_empty() => {
                 let start = self.start + start as f64 / self.rate;

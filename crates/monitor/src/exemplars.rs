@@ -4,7 +4,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use drivetrain::{Diagnosis, Profile, Settings};
+use drivetrain::{Profile, Settings};
 use machine::Machine;
 use measurement::{Channel, Measurement};
 
@@ -60,14 +60,8 @@ impl Exemplars {
         };
         let profile = |one: &mut Exemplar| {
             if one.profile.is_none() {
-                let found = drivetrain::diagnose(
-                    &placed(&one.spectra, &channels)?,
-                    machine,
-                    &Settings::default(),
-                );
-                one.profile = found
-                    .ok()
-                    .map(|Diagnosis { profile, rpm_measured, .. }| (profile, rpm_measured));
+                let then = placed(&one.spectra, &channels)?;
+                one.profile = drivetrain::profile(&then, machine, &Settings::default()).ok();
             }
             one.profile.clone()
         };

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use drivetrain::{Diagnosis, Settings, Urgency};
 use dsp::stats;
 use machine::Machine;
-use measurement::Measurement;
+use measurement::{Channel, Measurement};
 
 use crate::baseline::{SAME_SPEED, speed_allowance};
 use crate::error::{Error, Result};
@@ -18,6 +18,7 @@ use crate::lane::{Admitted, Lane};
 use crate::measured::{Measured, Usable};
 use crate::outlook::outlook;
 use crate::record::{Episode, Record};
+use crate::signal::Signal;
 use crate::spectra::Spectra;
 use crate::state::State;
 use crate::trend::{Level, Trend, WARNING, day};
@@ -280,7 +281,9 @@ impl Monitor {
     /// The diagnosis, if one can be made; and whether it shows that the machine stood still throughout
     /// the baseline.
     fn diagnose(&mut self, usable: &Usable) -> (Option<Diagnosis>, bool) {
-        let channels = usable.channels.iter().map(|(signal, _)| signal.channel.clone()).collect();
+        let checked =
+            |(signal, _): &(Signal, _)| Channel { is_checked: true, ..signal.channel.clone() };
+        let channels = usable.channels.iter().map(checked).collect();
         let measurement =
             Measurement { channels, speed: usable.speed.clone(), ..Measurement::default() };
         let (references, had_turned) = match self.still_to_learn() {

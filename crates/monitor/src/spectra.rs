@@ -87,6 +87,7 @@ impl Spectra {
                 unit: kept.unit,
                 start: kept.start,
                 problems,
+                is_checked: true,
                 ..samples
             })
         };

@@ -5,6 +5,7 @@ use std::fs::{self, File};
 use std::time::Instant;
 
 use drivetrain::Element;
+use drivetrain::rig::{Fault, Rig};
 use serde_json::Value;
 
 use crate::{Desk, column, rig};
@@ -12,8 +13,7 @@ use crate::{Desk, column, rig};
 const KILLS: usize = 500;
 /// Its multiples spread evenly, and in no order, over a run.
 const GOLDEN_RATIO: f64 = 1.618_033_988_749_895;
-const COMMAND: &str =
-    "monitor pump --rate 12000 --rpm 1797 --bearing 6205 --state state --settle 0 --json --quiet";
+const COMMAND: &str = "monitor pump --rate 12000 --rpm 1797 --bearing 6205 --state state --settle 0.001 --json --quiet";
 
 fn record(desk: &Desk, name: &str, number: u64) {
     let defect = (number >= 8).then_some(Element::Outer);
@@ -60,6 +60,10 @@ fn survives_kills(desk: &Desk, command: &str, state: &[u8]) {
 #[ignore = "takes a minute"]
 fn kills_during_a_migration_lose_nothing_and_count_nothing_twice() {
     let desk = Desk::new();
+    // One recording that the state knows shows that this is its folder.
+    let first = Rig { faults: vec![Fault::Bearing(Element::Outer, 0.0)], ..Rig::default() };
+    let samples = first.record(4096, 0).unwrap().vibration;
+    desk.write("pump/0.txt", String::from_iter(samples.iter().map(|x| format!("{x:+.4}\n"))));
     (0..4).for_each(|number| record(&desk, &format!("new-{number}"), number));
     let state = include_bytes!("../../../monitor/tests/fixtures/folder-1.vibdx");
     survives_kills(&desk, &format!("{COMMAND} --baseline 10"), state);
