@@ -7,7 +7,7 @@ use drivetrain::Settings;
 use pipelines::{Answer, Model, References};
 use recordings::Intake;
 use recordings::dataset::{Entry, named_by};
-use report::results::diagnosis::{self, Case, MOST_DRAWN};
+use report::results::diagnosis::{self, Case, MOST_DRAWN, MOST_REFERENCES, Setting};
 
 use crate::batch::{self, Batch};
 use crate::console;
@@ -60,7 +60,9 @@ impl Args {
             // Once for all files, as a rule, and so that a bad reference fails once.
             examiner.references.on(&machine, &examiner.intake, &settings)?;
         }
-        let work = |index, entry: &Entry| examiner.examine(entry, for_report && index < MOST_DRAWN);
+        let work = |index, entry: &Entry| {
+            examiner.examine(entry, (for_report && index < MOST_DRAWN).then_some(files.len()))
+        };
         let mut cases = Vec::new();
         let batch = Batch::run(&files, for_report, work, |case| {
             match global.json {
@@ -89,13 +91,22 @@ pub struct Examiner {
 }
 
 impl Examiner {
-    /// Judges a file, and draws the evidence if `drawn`.
-    pub fn examine(&self, entry: &Entry, drawn: bool) -> Result<Case> {
+    /// Judges a file, and draws the evidence if it is `among` so many on a page.
+    pub fn examine(&self, entry: &Entry, among: Option<usize>) -> Result<Case> {
         let Self { intake, references, model, settings } = self;
         let model = model.as_ref();
         let (measurement, machine) = intake.read(entry, Answer::channels_for(model))?;
         let good = references.on(&machine, intake, settings)?;
         let answer = Answer::new(&measurement, &machine, &good, model, settings, &())?;
-        Ok(if drawn { Case::drawn(answer, &measurement, model) } else { answer.into() })
+        let Some(among) = among else { return Ok(answer.into()) };
+        let references = references
+            .read(&machine, intake)?
+            .take(MOST_REFERENCES)
+            .collect::<Result<Vec<_>, _>>()?;
+        Ok(Case::drawn(
+            answer,
+            &measurement,
+            Setting { machine: &machine, references: &references, model, among },
+        ))
     }
 }

@@ -9,7 +9,7 @@ use monitor::{
     work_list,
 };
 use recordings::Intake;
-use report::results::{counted, monitoring, status, work};
+use report::results::{counted, monitoring, plant, status, work};
 
 use crate::console;
 use crate::flags::{Global, Machine, Source, count, positive};
@@ -49,7 +49,7 @@ pub struct Args {
     /// Write the work list
     #[arg(short, long, value_name = "FILE.csv")]
     out: Option<PathBuf>,
-    /// Draw the trend, and the evidence at the first warning
+    /// Write a page with the work list, each point's trends and each reading's spectra
     #[arg(long, value_name = "FILE.html")]
     report: Option<PathBuf>,
     #[command(flatten)]
@@ -168,9 +168,12 @@ impl Args {
         if self.replay {
             stream.follower().replay(|record| printer.print(None, record))?;
         }
+        let machine = intake.stated_machine()?;
         stream.run(
             |record| printer.deliver(None, record),
-            |follower| write_report(&self.report, || Ok(monitoring::machine(STREAM, follower)?)),
+            |follower| {
+                write_report(&self.report, || Ok(monitoring::stream(STREAM, follower, &machine)?))
+            },
         )?;
         stream.follower().ensure_baseline(STREAM)?;
         printer.sum_up(STREAM, stream.follower())?;
@@ -189,12 +192,12 @@ impl Args {
             self.out
                 .as_ref()
                 .map_or(Ok(()), |out| write_text(out, &work::table(&machines).csv()))?;
-            match site.single() {
-                Some(one) => write_report(&self.report, || Ok(monitoring::machine(&name, one)?)),
-                None if site.is_fleet() => {
-                    write_report(&self.report, || Ok(monitoring::plant(&name, &machines)?))
+            match (&self.report, site.points()) {
+                (Some(path), _) if site.is_fleet() => Ok(plant::write(path, &name, &machines)?),
+                (_, [Point { folder: Some(one), .. }]) => {
+                    write_report(&self.report, || Ok(monitoring::point(&name, one)?))
                 }
-                None => Ok(()),
+                _ => Ok(()),
             }
         };
         // The outputs may lie on the share that has dropped.

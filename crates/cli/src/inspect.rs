@@ -34,7 +34,7 @@ impl Args {
             let (inspection, mut drawn) = intake.inspect(entry)?;
             let is_drawn = for_report && index < MOST_DRAWN;
             drawn.truncate(if is_drawn { (MOST_DRAWN / files.len()).max(1) } else { 0 });
-            Ok(Inspected::new(inspection, &drawn, global.seed.unwrap_or(0)))
+            Ok(Inspected::new(inspection, &drawn, global.seed.unwrap_or(0), files.len()))
         };
         let (mut kept, mut damaged) = (Vec::new(), 0);
         let batch = Batch::run(&files, for_report, work, |inspected| {

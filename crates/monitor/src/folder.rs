@@ -6,9 +6,10 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use machine::Machine;
+use measurement::Measurement;
 use rayon::prelude::*;
-use recordings::Intake;
 use recordings::dataset::Entry;
+use recordings::{Intake, Wanted};
 use sha2::{Digest, Sha256};
 
 use crate::arrival::{self, Arrival};
@@ -18,6 +19,7 @@ use crate::inbox::{Inbox, Novelty, Wait};
 use crate::origin::Origin;
 use crate::record::Record;
 use crate::revision::{self, Revision};
+use crate::spectra::Spectra;
 use crate::state::State;
 use crate::store::Store;
 
@@ -157,6 +159,25 @@ impl Folder {
     /// How its files are read.
     pub fn intake(&self) -> &Intake {
         &self.intake
+    }
+
+    /// What was recorded for some of its records: from the state's spectra, or else from the files.
+    /// Those that neither has are left out.
+    pub fn recall<'a>(&self, records: &[&'a Record]) -> Result<Vec<(&'a Record, Measurement)>> {
+        let stored = self.follower.spectra(&Vec::from_iter(records.iter().map(|r| r.sequence)))?;
+        let is_stored = stored.iter().all(Option::is_some);
+        let listed = (!is_stored).then(|| Arrival::list(&self.source, &self.root, None).ok());
+        let (files, intake) = (listed.flatten().unwrap_or_default(), &self.intake);
+        let recall = |(&record, spectra): (&&'a Record, Option<Spectra>)| {
+            let read = || {
+                let file = files.iter().find(|file| file.name.to_string_lossy() == record.name)?;
+                Some(intake.read(&file.entry, Wanted::All).ok()?.0)
+            };
+            let measurement = spectra.and_then(|spectra| spectra.measurement()).or_else(read)?;
+            let is_empty = measurement.channels.is_empty();
+            (!is_empty).then(|| (record, Measurement { name: record.name.clone(), ..measurement }))
+        };
+        Ok(records.par_iter().zip(stored).filter_map(recall).collect())
     }
 
     /// Judges the files that are new and ready, and hands over their verdicts. A file that cannot be

@@ -242,7 +242,7 @@ impl Follower {
     }
 
     /// The spectra that the state holds of the readings with these sequence numbers.
-    pub fn spectra(&self, sequences: &[u64]) -> Result<Vec<Option<Spectra>>> {
+    pub(crate) fn spectra(&self, sequences: &[u64]) -> Result<Vec<Option<Spectra>>> {
         let stored = self
             .read(|store| sequences.iter().map(|&sequence| store.spectra_at(sequence)).collect())?;
         Ok(stored.unwrap_or_else(|| vec![None; sequences.len()]))

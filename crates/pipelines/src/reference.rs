@@ -23,6 +23,17 @@ impl References {
         Self { entries, known: Mutex::default() }
     }
 
+    /// Each of them, as a recording of a machine.
+    pub fn read(
+        &self,
+        machine: &Machine,
+        intake: &Intake,
+    ) -> Result<impl Iterator<Item = Result<Measurement>> + use<'_>> {
+        let intake =
+            Intake::new(Options { machine: machine.file.clone(), ..intake.options().clone() })?;
+        Ok(self.entries.iter().map(move |entry| Ok(intake.read(entry, Wanted::All)?.0)))
+    }
+
     /// Their profiles. They may lie far from the machine's file.
     pub fn on(
         &self,
@@ -38,12 +49,7 @@ impl References {
         if let Some((_, profiles)) = known().iter().find(|(other, _)| other == machine) {
             return Ok(profiles.clone());
         }
-        let intake =
-            Intake::new(Options { machine: machine.file.clone(), ..intake.options().clone() })?;
-        let each = self
-            .entries
-            .iter()
-            .map(|entry| profile_of(&intake.read(entry, Wanted::All)?.0, machine, settings));
+        let each = self.read(machine, intake)?.map(|good| profile_of(&good?, machine, settings));
         let profiles: Arc<[Profile]> = each.collect::<Result<_>>()?;
         known().push((machine.clone(), profiles.clone()));
         Ok(profiles)

@@ -22,6 +22,7 @@
 //! assert!(page.html().contains("<svg"));
 //! ```
 
+mod explorer;
 mod figure;
 mod page;
 pub mod results;

@@ -2,6 +2,7 @@
 
 use askama::Template;
 
+use crate::explorer::{Chunk, scripts};
 use crate::text::printable;
 use crate::{Svg, Table, Tone};
 
@@ -36,6 +37,10 @@ enum Block {
     List(Vec<String>),
     Table(usize, Table),
     Figure(usize, Figure),
+    /// Its kind, and the name of its data.
+    Explorer(&'static str, String),
+    /// Starts or ends a part that is shown only in print and without scripts.
+    Still(bool),
 }
 
 /// A report, built from top to bottom. Tables and figures are numbered as they are added.
@@ -45,6 +50,7 @@ pub struct Page {
     title: String,
     subtitle: String,
     blocks: Vec<Block>,
+    chunks: Vec<Chunk>,
     tables: usize,
     figures: usize,
 }
@@ -98,7 +104,26 @@ impl Page {
         self.push(Block::Figure(self.figures, figure))
     }
 
-    /// The whole document. It has no scripts and requests nothing.
+    /// Adds a part that the page's scripts draw: a `reading`, a `point` or a `plant`.
+    pub(crate) fn explorer(&mut self, kind: &'static str, chunk: Chunk) -> &mut Self {
+        let name = chunk.name.clone();
+        self.carry(chunk);
+        self.push(Block::Explorer(kind, name))
+    }
+
+    /// Adds data that an explorer may ask for.
+    pub(crate) fn carry(&mut self, chunk: Chunk) {
+        self.chunks.push(chunk);
+    }
+
+    /// Adds what stands in for an explorer, in print and without scripts.
+    pub(crate) fn still<T>(&mut self, add: impl FnOnce(&mut Self) -> T) -> T {
+        let added = add(self.push(Block::Still(true)));
+        self.push(Block::Still(false));
+        added
+    }
+
+    /// The whole document. It requests nothing from a network.
     pub fn html(&self) -> String {
         self.to_string()
     }
@@ -110,6 +135,7 @@ impl Page {
 
     fn has_contents(&self) -> bool {
         let headings = self.blocks.iter().filter(|block| matches!(block, Block::Heading(..)));
-        headings.count() >= HEADINGS_FOR_CONTENTS
+        let is_plant = self.blocks.iter().any(|block| matches!(block, Block::Explorer("plant", _)));
+        headings.count() >= HEADINGS_FOR_CONTENTS && !is_plant
     }
 }

@@ -47,9 +47,9 @@ impl Args {
         let examiner = Examiner { intake, model: Some(model), ..Examiner::default() };
         let model = examiner.model.as_ref().expect("it was just given");
         let examine = |examiner: &Examiner, files: &[(PathBuf, &'static str)]| {
-            let each = files
-                .iter()
-                .map(|(path, truth)| Ok((examiner.examine(&Entry::of(path), true)?, *truth)));
+            let each = files.iter().map(|(path, truth)| {
+                Ok((examiner.examine(&Entry::of(path), Some(files.len()))?, *truth))
+            });
             each.collect::<Result<Vec<_>>>()
         };
         let cases = examine(&examiner, &new)?;

@@ -131,7 +131,7 @@ fn the_demo_is_right_and_its_suggestions_run() {
     assert_eq!((verdicts, json.objects().len()), (json.each("truth"), 11));
     let printed = desk.run("demo").printed();
     let suggested = printed.lines().filter_map(|line| line.strip_prefix("  vibdx "));
-    assert_eq!(Vec::from_iter(suggested.map(|line| desk.run(line))).len(), 6);
+    assert_eq!(Vec::from_iter(suggested.map(|line| desk.run(line))).len(), 7);
     assert_holds(&desk.read("vibdx-demo/embedding.svg"), &["<svg", "outer"]);
 
     desk.write("mine/model.vibdx", "my own");

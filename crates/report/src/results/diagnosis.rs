@@ -3,41 +3,76 @@
 use std::path::{Path, PathBuf};
 
 use drivetrain::{Diagnosis, Urgency};
-use machine::Zone;
+use machine::{Machine, Zone};
 use measurement::Measurement;
 use pipelines::{Answer, Judgement, Model};
 use recordings::Options;
 
 use super::evidence;
 use super::findings::{self, rated};
+use crate::explorer::Chunk;
+use crate::explorer::reading::{Comparison, MOST_BYTES, MOST_SHARES};
 use crate::{Cell, Figure, Page, Table, Tone};
 
 /// A report draws the evidence of this many files, and lists the verdicts of all.
 pub const MOST_DRAWN: usize = 50;
 
+/// The reference that is drawn is chosen among this many.
+pub const MOST_REFERENCES: usize = 8;
+
 /// An answer, with its figures if they were drawn.
 pub struct Case {
     /// What was found.
     pub answer: Answer,
-    figures: Option<Vec<Figure>>,
+    drawn: Option<Drawn>,
+}
+
+struct Drawn {
+    explorer: Chunk,
+    /// What the explorer shows better.
+    stills: Vec<Figure>,
+    figures: Vec<Figure>,
+}
+
+/// What a recording's evidence is drawn with.
+#[derive(Clone, Copy)]
+pub struct Setting<'a> {
+    /// What it was recorded on.
+    pub machine: &'a Machine,
+    /// Recordings in good condition. The one nearest in speed is laid under it.
+    pub references: &'a [Measurement],
+    /// What gave the verdict, if one did.
+    pub model: Option<&'a Model>,
+    /// How many recordings share the page's room.
+    pub among: usize,
 }
 
 impl From<Answer> for Case {
     fn from(answer: Answer) -> Self {
-        Self { answer, figures: None }
+        Self { answer, drawn: None }
     }
 }
 
 impl Case {
     /// Draws the evidence, while the measurement is at hand.
-    pub fn drawn(answer: Answer, measurement: &Measurement, model: Option<&Model>) -> Self {
+    pub fn drawn(answer: Answer, measurement: &Measurement, setting: Setting) -> Self {
+        let Setting { machine, references, model, among } = setting;
         let trained = model.zip(answer.trained()).filter(|(_, verdict)| verdict.segments > 0);
         let mut figures = Vec::from_iter(trained.map(|(model, said)| evidence::place(model, said)));
-        if let Some(diagnosis) = answer.untrained() {
-            let channel = measurement.channels.iter().find(|one| one.name == diagnosis.channel);
-            figures.extend(channel.into_iter().flat_map(|one| evidence::figures(one, diagnosis)));
-        }
-        Self { answer, figures: Some(figures) }
+        let diagnosis = answer.untrained();
+        let channel =
+            |found: &Diagnosis| measurement.channels.iter().find(|one| one.name == found.channel);
+        let shown = diagnosis.and_then(|found| Some((channel(found)?, found)));
+        figures.extend(shown.and_then(|(channel, found)| evidence::gears(channel, found)));
+        let stills = shown.map_or(Vec::new(), |(channel, found)| evidence::spectra(channel, found));
+
+        let gap = |good: &&Measurement| {
+            good.rpm().zip(measurement.rpm()).map_or(0.0, |(a, b)| (a - b).abs())
+        };
+        let reference = references.iter().min_by(|a, b| gap(a).total_cmp(&gap(b)));
+        let bytes = MOST_BYTES / among.clamp(1, MOST_SHARES);
+        let comparison = Comparison::new(measurement, machine, diagnosis, reference, bytes);
+        Self { answer, drawn: Some(Drawn { explorer: Chunk::new(&comparison), stills, figures }) }
     }
 }
 
@@ -115,7 +150,7 @@ pub fn page(subtitle: &str, cases: Vec<Case>, failures: &[String]) -> Page {
     if cases.len() > 1 {
         page.table(overview(&Vec::from_iter(cases.iter().map(|case| &case.answer))));
     }
-    if cases.iter().any(|case| case.figures.is_none()) {
+    if cases.iter().any(|case| case.drawn.is_none()) {
         page.paragraph(&format!(
             "The evidence is drawn for the first {MOST_DRAWN} files. For another's, diagnose it alone."
         ));
@@ -123,9 +158,9 @@ pub fn page(subtitle: &str, cases: Vec<Case>, failures: &[String]) -> Page {
     if !failures.is_empty() {
         page.section("Files that failed").list(failures);
     }
-    for Case { answer, figures } in cases {
-        if let Some(figures) = figures {
-            add_case(page.section(&answer.file), &answer, figures);
+    for Case { answer, drawn } in cases {
+        if let Some(drawn) = drawn {
+            add_case(page.section(&answer.file), &answer, drawn);
         }
     }
     page
@@ -162,7 +197,7 @@ fn overview(answers: &[&Answer]) -> Table {
     )
 }
 
-fn add_case(page: &mut Page, answer: &Answer, figures: Vec<Figure>) {
+fn add_case(page: &mut Page, answer: &Answer, Drawn { explorer, stills, figures }: Drawn) {
     let mut severity = evidence::severity(answer.severity()).join(" ");
     if let Some(verdict) = answer.trained() {
         // Only the user knows which labels are bad news.
@@ -186,6 +221,8 @@ fn add_case(page: &mut Page, answer: &Answer, figures: Vec<Figure>) {
         _ => {}
     }
     let notes = [Some(severity), machine(answer), answer.untrained().and_then(evidence::speed)];
+    page.explorer("reading", explorer)
+        .still(|page| _ = stills.into_iter().fold(page, Page::figure));
     page.paragraph(Vec::from_iter(notes.into_iter().flatten()).join(" ").trim());
     answer.untrained().map(|found| page.list(findings::coverage(found, true)));
     figures.into_iter().fold(&mut *page, Page::figure);

@@ -1,8 +1,8 @@
 //! The tables and figures behind a verdict.
 
-use drivetrain::{
-    BearingEvidence, Diagnosis, ElementEvidence, GearEvidence, MeshEvidence, Severity, Signature,
-};
+use std::f64::consts::SQRT_2;
+
+use drivetrain::{BearingEvidence, Diagnosis, ElementEvidence, GearEvidence, Severity, Signature};
 use measurement::{Channel, Unit};
 use pipelines::{Answer, Model};
 
@@ -11,6 +11,7 @@ use crate::{Cell, Figure, LinePlot, Series, Svg, Table};
 
 /// The envelope spectrum is drawn up to this multiple of the highest defect order.
 const HARMONICS_DRAWN: f64 = 4.4;
+const VELOCITY_SAMPLES: usize = 1 << 18;
 const MESH_HARMONICS: u32 = 4;
 /// More of a recording's segments would hide the training data.
 const MOST_STARS: usize = 40;
@@ -122,12 +123,30 @@ pub fn place(model: &Model, verdict: &pipelines::Verdict) -> Figure {
     )
 }
 
-/// The envelope spectrum, the signal and the gears' averages, as far as they were analysed.
-pub fn figures(channel: &Channel, diagnosis: &Diagnosis) -> Vec<Figure> {
-    let axes = Axes { rate: Some(channel.rate), unit: channel.unit.map(Unit::symbol) };
-    let gears = diagnosis.gears.as_ref().map(|mesh| gears(mesh, axes));
-    let overview = Some(overview(channel, diagnosis, axes));
-    [diagnosis.bearing.as_ref().map(envelope), gears, overview].into_iter().flatten().collect()
+fn axes(channel: &Channel) -> Axes<'static> {
+    Axes { rate: Some(channel.rate), unit: channel.unit.map(Unit::symbol) }
+}
+
+/// The velocity spectrum, the envelope spectrum and the signal, as far as they were analysed.
+pub fn spectra(channel: &Channel, diagnosis: &Diagnosis) -> Vec<Figure> {
+    let overview = Some(overview(channel, diagnosis, axes(channel)));
+    let envelope = diagnosis.bearing.as_ref().map(envelope);
+    [velocity(channel, diagnosis), envelope, overview].into_iter().flatten().collect()
+}
+
+fn velocity(channel: &Channel, diagnosis: &Diagnosis) -> Option<Figure> {
+    channel.unit.filter(|unit| unit.is_vibration())?;
+    let start = channel.with_samples(charts::head(&channel.samples, VELOCITY_SAMPLES).to_vec());
+    let velocity = start.converted(Unit::MM_PER_S).ok()?;
+    let spectrum = dsp::amplitude_spectrum(&velocity.samples, channel.rate).ok()?;
+    let band = machine::velocity_band(diagnosis.rpm);
+    let lines = (0..)
+        .zip(&spectrum.values)
+        .map(|(i, peak)| (f64::from(i) * spectrum.resolution, peak / SQRT_2));
+    let plot = LinePlot::new("Frequency (Hz)", "Velocity (mm/s RMS)")
+        .series(Series::new("", lines.filter(|(hz, _)| band.contains(hz))))
+        .vertical(diagnosis.rpm.map(|rpm| rpm / 60.0), "1×");
+    Some(Figure::single("The velocity spectrum, over the band of the zones.", plot.wide().svg()))
 }
 
 fn envelope(BearingEvidence { rpm, spectrum, elements }: &BearingEvidence) -> Figure {
@@ -156,7 +175,9 @@ fn envelope(BearingEvidence { rpm, spectrum, elements }: &BearingEvidence) -> Fi
     Figure::single(&caption, plot.svg())
 }
 
-fn gears(mesh: &MeshEvidence, axes: Axes) -> Figure {
+/// Each gear's synchronous average, if the gears were analysed.
+pub fn gears(channel: &Channel, diagnosis: &Diagnosis) -> Option<Figure> {
+    let (mesh, axes) = (diagnosis.gears.as_ref()?, axes(channel));
     let panel = |gear: &GearEvidence| -> (String, Svg) {
         let series =
             |name, values: &[f64]| Series::sampled(name, 360.0 / values.len() as f64, values);
@@ -168,7 +189,7 @@ fn gears(mesh: &MeshEvidence, axes: Axes) -> Figure {
     let caption = "The signal averaged over the revolutions of each gear, and what remains without the \
         mesh. A damaged tooth is a burst at one angle of the residual, or in a planetary \
         stage at each gear that it meets.";
-    Figure::grid(caption, mesh.gears.iter().map(panel))
+    Some(Figure::grid(caption, mesh.gears.iter().map(panel)))
 }
 
 fn overview(channel: &Channel, diagnosis: &Diagnosis, axes: Axes) -> Figure {

@@ -1,10 +1,14 @@
 //! What files hold.
 
+use machine::Machine;
+use measurement::{Measurement, Speed};
 use rayon::prelude::*;
 use recordings::{Channel, ChannelFacts, Inspection};
 
 use super::charts::{Axes, MODE_SAMPLES, head};
 use super::words::counted;
+use crate::explorer::Chunk;
+use crate::explorer::reading::{Comparison, MOST_BYTES, MOST_SHARES};
 use crate::{Cell, Figure, Page, Table};
 
 /// A report draws this many channels, shared among its files.
@@ -15,14 +19,36 @@ const IMFS_DRAWN: usize = 6;
 pub struct Inspected {
     /// What the file holds.
     pub inspection: Inspection,
-    figures: Vec<Vec<Figure>>,
+    explorer: Option<Chunk>,
+    /// Of each channel: its waveform and spectrum, and then its IMFs.
+    figures: Vec<(Figure, Option<Figure>)>,
 }
 
 impl Inspected {
-    /// Draws these of its channels. `seed` is that of their EEMD.
-    pub fn new(inspection: Inspection, drawn: &[Channel], seed: u64) -> Self {
-        Self { inspection, figures: drawn.par_iter().map(|one| figures(one, seed)).collect() }
+    /// Draws these of its channels. `seed` is that of their EEMD, and the page has room for `among` files.
+    pub fn new(inspection: Inspection, drawn: &[Channel], seed: u64, among: usize) -> Self {
+        let figures = drawn.par_iter().map(|one| figures(one, seed)).collect();
+        let explorer = (!drawn.is_empty()).then(|| explorer(drawn, among));
+        Self { inspection, explorer, figures }
     }
+}
+
+fn explorer(drawn: &[Channel], among: usize) -> Chunk {
+    let has_rate = drawn.iter().all(|channel| channel.rate.is_some());
+    let channel = |one: &Channel| measurement::Channel {
+        name: one.name.clone(),
+        unit: one.unit.as_ref().filter(|_| has_rate).and_then(|unit| unit.parse().ok()),
+        ..measurement::Channel::new(
+            one.samples.clone(),
+            one.rate.filter(|_| has_rate).unwrap_or(1.0),
+        )
+    };
+    let speed = drawn.iter().find_map(|one| one.rpm).filter(|_| has_rate).map(Speed::Stated);
+    let channels = drawn.iter().map(channel).collect();
+    let measurement = Measurement { channels, speed, ..Measurement::default() };
+    let bytes = MOST_BYTES / among.clamp(1, MOST_SHARES);
+    let comparison = Comparison::new(&measurement, &Machine::default(), None, None, bytes);
+    Chunk::new(&if has_rate { comparison } else { comparison.without_rate() })
 }
 
 fn row(facts: &ChannelFacts) -> [Cell; 10] {
@@ -85,7 +111,7 @@ pub fn lines(inspection: &Inspection) -> Vec<String> {
 }
 
 /// A channel that is too short or too large for a figure goes without it.
-fn figures(channel: &Channel, seed: u64) -> Vec<Figure> {
+fn figures(channel: &Channel, seed: u64) -> (Figure, Option<Figure>) {
     let axes = Axes::of(channel);
     let spectrum = axes.spectrum(&channel.samples).map(|plot| ("Spectrum", plot.svg()));
     let panels = [("Waveform", axes.waveform(&channel.samples))].into_iter().chain(spectrum);
@@ -97,20 +123,22 @@ fn figures(channel: &Channel, seed: u64) -> Vec<Figure> {
         emd_core::decompose(start, &emd_core::Settings { imfs, seed, ..Default::default() });
     let caption = format!("The first {} samples and their IMFs by EEMD.", start.len());
     let modes = modes.map(|modes| Figure::single(&caption, axes.modes(start, &modes)));
-    [overview].into_iter().chain(modes).collect()
+    (overview, modes.ok())
 }
 
 /// Each file's channels, with their waveforms, spectra and IMFs.
 pub fn page(inspections: Vec<Inspected>, failures: &[String]) -> Page {
     let mut page = Page::new("Inspection");
-    for Inspected { inspection, figures } in inspections {
+    for Inspected { inspection, explorer, figures } in inspections {
         page.section(&inspection.file).table(table(&inspection));
         for note in notes(&inspection).iter().chain(&inspection.unreadable) {
             page.paragraph(note);
         }
         let undrawn = inspection.channels.len() - figures.len();
-        for (channel, figures) in inspection.channels.iter().zip(figures) {
-            figures.into_iter().fold(page.subsection(&channel.name), Page::figure);
+        explorer.map(|chunk| page.explorer("reading", chunk));
+        for (channel, (overview, modes)) in inspection.channels.iter().zip(figures) {
+            page.subsection(&channel.name).still(|page| _ = page.figure(overview));
+            modes.map(|modes| page.figure(modes));
         }
         if undrawn > 0 {
             let undrawn = counted(undrawn, "channel");

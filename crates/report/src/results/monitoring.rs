@@ -1,35 +1,32 @@
-//! The report on a machine or a fleet.
+//! The report on one point.
 
-use monitor::{ALARM, Evidence, Follower, History, Record, Result, Standing, State, WARNING};
+use machine::Machine;
+use monitor::{ALARM, Evidence, Folder, Follower, History, Record, Result, State, WARNING};
 
 use super::{status, work};
+use crate::explorer::Chunk;
+use crate::explorer::history::{self, PointData};
 use crate::{Cell, Figure, LinePlot, Page, Scatter, Series, Table, Tone};
 
-/// A fleet's report draws its worst machines, up to this many.
-const MOST_DRAWN: usize = 30;
 const MOST_SKIPPED_LISTED: usize = 20;
 const MOST_PATH_POINTS: usize = 300;
 
-/// One point's state, trend and evidence.
-pub fn machine(name: &str, follower: &Follower) -> Result<Page> {
-    let mut page = Page::new("Monitoring");
-    add_point(page.subtitle(name), follower)?;
-    Ok(page)
+/// One point's state, trends and readings.
+pub fn point(name: &str, folder: &Folder) -> Result<Page> {
+    let (history, machine) = (folder.follower().whole_history()?, folder.machine());
+    let mut data = PointData::new(&history, machine);
+    data.draw(&folder.recall(&history::drawn(&history))?, machine);
+    page(name, folder.follower(), &data)
 }
 
-/// The work list, and the worst point of the machines at its head.
-pub fn plant(name: &str, machines: &[Standing]) -> Result<Page> {
-    let mut page = Page::new("Work list");
-    page.subtitle(name).paragraph(&work::tally(machines)).table(work::overview(machines));
-    page.paragraph(&format!("Up to {MOST_DRAWN} machines are drawn below."));
-    for machine in machines.iter().take(MOST_DRAWN) {
-        if let Some(follower) = machine.points[0].follower() {
-            let title = machine
-                .point
-                .map_or(machine.machine.into(), |point| format!("{} / {point}", machine.machine));
-            add_point(page.section(&title), follower)?;
-        }
-    }
+/// A stream's state and trends. Its windows are not kept.
+pub fn stream(name: &str, follower: &Follower, machine: &Machine) -> Result<Page> {
+    page(name, follower, &PointData::new(&follower.whole_history()?, machine))
+}
+
+fn page(name: &str, follower: &Follower, data: &PointData) -> Result<Page> {
+    let mut page = Page::new("Monitoring");
+    add_point(page.subtitle(name), follower, Some(Chunk::new(data)))?;
     Ok(page)
 }
 
@@ -42,15 +39,22 @@ fn tone(state: State) -> Tone {
     }
 }
 
-fn add_point(page: &mut Page, follower: &Follower) -> Result<()> {
+pub(super) fn add_point(
+    page: &mut Page,
+    follower: &Follower,
+    explorer: Option<Chunk>,
+) -> Result<()> {
     let history = &follower.whole_history()?;
     let tone = history.last_judged.as_ref().map_or(Tone::Neutral, |record| tone(record.state));
     let (headline, details) = status::summary(follower);
     page.verdict(tone, &format!("State: {headline}"), &details);
     if history.last_judged.is_some() {
-        page.figure(trend(history));
+        explorer.map(|chunk| page.explorer("point", chunk));
+        page.still(|page| _ = page.figure(trend(history)));
     }
-    path(history).into_iter().fold(&mut *page, Page::figure);
+    if let Some(path) = path(history) {
+        page.subsection("Its path").figure(path);
+    }
     if let Some(Record { name, evidence: Some(evidence), .. }) = &history.first_warning {
         add_evidence(page.subsection(&format!("At the first warning: {name}")), evidence);
     }
@@ -65,10 +69,17 @@ fn add_point(page: &mut Page, follower: &Follower) -> Result<()> {
 
 fn trend(history: &History) -> Figure {
     let records = history.records();
-    let place = |record: &Option<Record>| record.as_ref().map(|record| record.sequence as f64);
+    let is_dated = records.iter().all(|record| record.time.is_some());
+    let start = records[0].time.filter(|_| is_dated);
+    let at = |record: &Record| match start.zip(record.time) {
+        Some((start, time)) => (time.since_1970() - start.since_1970()).as_secs_f64() / 86_400.0,
+        None => record.sequence as f64,
+    };
+    let across = start.map_or("Recording".into(), |_| format!("Days since {}", work::date(start)));
+    let place = |record: &Option<Record>| record.as_ref().map(at);
     let plot = |title: &str, value: fn(&Record) -> Option<f64>| {
-        let points = records.iter().filter_map(|r| Some((r.sequence as f64, value(r)?)));
-        LinePlot::new("Recording", title)
+        let points = records.iter().filter_map(|r| Some((at(r), value(r)?)));
+        LinePlot::new(&across, title)
             .series(Series::new("", points))
             .x_range(0.0..place(&history.last).unwrap_or(1.0))
             .band(0.0..place(&history.last_learnt).unwrap_or(0.0), "baseline")
