@@ -18,9 +18,9 @@ const SIGNIFICANT: f64 = 2.3;
 /// A drift by less than this much of the index, or this share of the velocity, is no trend however even.
 const SLIGHT_INDEX: f64 = 0.1;
 const SLIGHT_SHARE: f64 = 0.05;
-/// The soonest and the latest date, over the one that the slope gives. Growth stalls more often than
-/// it quickens.
-const DOUBT: [f64; 2] = [0.8, 3.2];
+/// The soonest and the latest date, over the one that the slope gives. A narrower interval held under
+/// seven times in ten, on bearings that were run to failure.
+const DOUBT: [f64; 2] = [0.4, 3.2];
 /// A reading may be taken after this share of the usual interval.
 const EARLY_READING: f64 = 0.9;
 

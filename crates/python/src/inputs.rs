@@ -5,11 +5,10 @@ use std::path::PathBuf;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use drivetrain::{Profile, Settings};
 use machine::Machine;
 use measurement::Measurement;
 use numpy::PyReadonlyArray1;
-use pipelines::{Dataset, Pipeline, References, profile_of};
+use pipelines::{Dataset, Pipeline, References};
 use pyo3::prelude::*;
 use rayon::prelude::*;
 use recordings::dataset::{Entry, named_by};
@@ -91,20 +90,19 @@ pub struct Source {
 }
 
 impl Source {
-    /// As references on a machine: the samples, or the recordings that the path stands for.
-    pub fn profiles(mut self, machine: &Machine, settings: &Settings) -> PyResult<Vec<Profile>> {
+    /// Hands over the references on a machine: the samples, or the recordings that the path stands for.
+    pub fn each_reference(
+        mut self,
+        machine: &Machine,
+        mut take: impl FnMut(Measurement) -> PyResult<()>,
+    ) -> PyResult<()> {
         self.stated.machine.clone_from(&machine.file);
-        let profiles = match self.held {
-            Some(_) => {
-                profile_of(&self.read(Wanted::All)?.0, machine, settings).map(|one| vec![one])
-            }
-            None => {
-                let files =
-                    References::new(named_by(&self.path).map_err(|error| file_error(&error))?);
-                files.on(machine, &self.stated.intake()?, settings).map(|all| all.to_vec())
-            }
-        };
-        profiles.map_err(pipeline_error)
+        if self.held.is_some() {
+            return take(self.read(Wanted::All)?.0);
+        }
+        let files = References::new(named_by(&self.path).map_err(|error| file_error(&error))?);
+        let mut each = files.read(machine, &self.stated.intake()?).map_err(pipeline_error)?;
+        each.try_for_each(|good| take(good.map_err(pipeline_error)?))
     }
 
     pub fn read(self, wanted: Wanted) -> PyResult<(Measurement, Arc<Machine>)> {

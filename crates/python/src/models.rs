@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use pipelines::{Answer, Dataset, Extractor, FeatureTable};
+use pipelines::{Answer, Dataset, Extractor, FeatureTable, profile_of};
 use pyo3::prelude::*;
 use recordings::Wanted;
+use report::results::diagnosis::{self, Case, MOST_REFERENCES, Setting};
 
 use crate::convert::{Matrix, file_error, from_faer, pipeline_error, to_json};
 use crate::estimators::Reduced;
@@ -71,18 +72,33 @@ pub fn diagnose(
     source: Source,
     references: Vec<Source>,
     model: Option<&Model>,
+    report: Option<PathBuf>,
 ) -> PyResult<String> {
-    let model = model.map(|model| Arc::clone(&model.0));
-    interruptibly(py, move |caller| {
+    let (model, is_drawn) = (model.map(|model| Arc::clone(&model.0)), report.is_some());
+    let (json, page) = interruptibly(py, move |caller| {
         let (model, settings) = (model.as_deref(), drivetrain::Settings::default());
         let (measurement, machine) = source.read(Answer::channels_for(model))?;
-        let mut good = Vec::new();
+        let (mut good, mut drawn) = (Vec::new(), Vec::new());
         for reference in references {
-            good.extend(reference.profiles(&machine, &settings)?);
+            reference.each_reference(&machine, |one| {
+                good.push(profile_of(&one, &machine, &settings).map_err(pipeline_error)?);
+                drawn.extend((is_drawn && drawn.len() < MOST_REFERENCES).then_some(one));
+                Ok(())
+            })?;
         }
         let answer = Answer::new(&measurement, &machine, &good, model, &settings, caller);
-        to_json(&answer.map_err(pipeline_error)?)
-    })
+        let answer = answer.map_err(pipeline_error)?;
+        let json = to_json(&answer)?;
+        let setting = Setting { machine: &machine, references: &drawn, model, among: 1 };
+        let case = is_drawn.then(|| Case::drawn(answer, &measurement, setting));
+        Ok((json, case.map(|case| diagnosis::page("", vec![case], &[]).html())))
+    })?;
+    // Only now, so that no write goes on behind the back of a caller who has interrupted.
+    if let Some((path, page)) = report.zip(page) {
+        let written = recordings::write_atomically(path, |file| file.write_all(page.as_bytes()));
+        written.map_err(|error| file_error(&error))?;
+    }
+    Ok(json)
 }
 
 /// The objects of `vibdx bearings --machine FILE --json`.

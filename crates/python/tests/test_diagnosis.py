@@ -174,3 +174,16 @@ def test_a_reference_may_be_an_array_a_file_or_a_list(tmp_path):
         answer = vibdx.diagnose(shaking(0.5, 3), reference=reference, rate=12_000, rpm=1780)
         assert (answer["verdict"], answer["urgency"]) == ("rotor", "plan")
     assert "unit" in vibdx.diagnose(shaking(0.5, 3), rate=12_000, rpm=1780)["not_checked"]["rotor"]
+
+
+def test_a_report_is_written_with_its_reference(tmp_path):
+    good, now = np.random.default_rng(1).normal(size=(2, 24_000))
+    np.save(tmp_path / "good.npy", good)
+    given = {"reference": tmp_path / "good.npy", "rate": 12_000, "rpm": 1780, "unit": "g"}
+    answer = vibdx.diagnose(now, report=tmp_path / "now.html", **given)
+    assert answer == vibdx.diagnose(now, **given)
+    page = (tmp_path / "now.html").read_text(encoding="utf-8")
+    assert answer["action"] in page
+    assert 'class="explorer"' in page and "good.npy" in page
+    with pytest.raises(ValueError, match=r"good\.npy.*\.html"):
+        vibdx.diagnose(now, report=tmp_path / "good.npy", **given)

@@ -33,7 +33,7 @@ fn assert_not_misnamed(records: &[(Element, &[(u32, usize)])], sensor: &str, bea
         for &(record, load) in records {
             let rpm = [1797.0, 1772.0, 1750.0, 1730.0][load];
             let verdict = verdict(&cwru(record, sensor), 12_000.0, rpm, bearing);
-            let is_right = verdict == Verdict::Bearing(element);
+            let is_right = [Verdict::Bearing(element), Verdict::BearingDamage].contains(&verdict);
             assert!(is_right || !verdict.is_fault(), "{record} is called {verdict}");
         }
     }

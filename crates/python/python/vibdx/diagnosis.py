@@ -80,6 +80,7 @@ def diagnose(
     *,
     reference: Recording | list[Recording] | None = None,
     gears: Gears | None = None,
+    report: FilePath | None = None,
     **hints: Unpack[Hints],
 ) -> dict[str, Any]:
     """Tells the condition of a recording, with a trained model or from the machine's kinematics.
@@ -90,6 +91,7 @@ def diagnose(
         reference: The same point in good condition: a recording, a folder, or a list of either.
             The hints hold for it too.
         gears: The teeth of the gear on the measured shaft, and of its mate.
+        report: An HTML file to write, in which the evidence can be explored.
         hints: What is known about the recording and its machine; see `Hints`.
 
     Returns:
@@ -97,11 +99,15 @@ def diagnose(
         "findings", "not_checked", "velocity_mm_s", "zone" and the evidence. With a model,
         "disagreement" is the verdict without it, if that does not go with the label.
     """
+    page = None if report is None else os.fspath(report)
+    # This also saves a recording that is named by mistake.
+    if page is not None and not page.lower().endswith((".html", ".htm")):
+        raise ValueError(f"{page}: a report is an HTML page; end its name in .html")
     source = _inputs.source(recording, hints, gears=gears)
     if model is not None and not isinstance(model, Model):
         model = Model.load(model)
     good = _inputs.references(reference, hints, gears)
-    text = _native.diagnose(source, good, model._native if model else None)
+    text = _native.diagnose(source, good, model._native if model else None, page)
     answer: dict[str, Any] = json.loads(text)
     return answer
 

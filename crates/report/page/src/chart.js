@@ -19,7 +19,7 @@ export function axis(title, more = {}) {
 export function ruled(rules) {
   const shapes = rules.map(({ at, color, isSolid, isLevel }) => ({
     type: "line",
-    layer: "below",
+    layer: isLevel ? "above" : "below",
     line: { color, width: 1, dash: isSolid ? "solid" : "dot" },
     ...(isLevel ? { xref: "paper", x0: 0, x1: 1, y0: at, y1: at } : { yref: "paper", y0: 0, y1: 1, x0: at, x1: at }),
   }));

@@ -86,11 +86,12 @@ async function drawWaterfall(place, viewer, visits, chosen) {
       range: viewer.range.map((x) => x * across.scale),
       fixedrange: true,
     }),
-    yaxis: axis(`${name}: tallest peak ${figure(top)} ${unit}`, {
+    yaxis: axis(`${name} (${unit})`, {
       tickvals: ticks,
       ticktext: ticks.map((at) => plain(dateOf(rows[at].visit))),
       fixedrange: true,
     }),
+    title: { text: plain(`The tallest peak is ${figure(top)} ${unit}`), font: { size: 13 } },
     hovermode: "closest",
   });
 }
@@ -98,7 +99,13 @@ async function drawWaterfall(place, viewer, visits, chosen) {
 /** @param {HTMLElement} place @param {PointData} point */
 export async function showPoint(place, point) {
   const kept = point.visits.filter((visit) => visit.reading);
-  const reference = point.visits.find((visit) => visit.sequence === point.reference);
+  const others = kept.map((visit) => [String(visit.sequence), dateOf(visit)]);
+  const isKept = kept.some((visit) => visit.sequence === point.reference);
+  const beneath = choice([
+    ...(isKept ? [[String(point.reference), "The baseline"]] : []),
+    ["before", "The reading before"],
+    ...others,
+  ]);
   const charts = [0, 1].map(() => element("div", { class: "chart", role: "img", "aria-label": "Trend" }));
   const legend = element(
     "p",
@@ -121,7 +128,7 @@ export async function showPoint(place, point) {
   const zones = point.limits.map((at, i) => level(at, `zone ${"BCD"[i]}`));
   const drawTrends = (/** @type {Visit | undefined} */ chosen) =>
     Promise.all([
-      drawTrend(charts[0], point, "index", "Health index (1 is the limit)", thresholds, chosen),
+      drawTrend(charts[0], point, "index", "Health index (limit 1)", thresholds, chosen),
       point.visits.some((visit) => visit.velocity !== null)
         ? drawTrend(charts[1], point, "velocity", "Velocity (mm/s RMS)", zones, chosen)
         : drawTrend(charts[1], point, "rms", `RMS (${point.rmsUnit ?? "file's units"})`, [], chosen),
@@ -139,6 +146,10 @@ export async function showPoint(place, point) {
     chosen = visit;
     dates.value = String(visit.sequence);
     summary.textContent = visit.summary;
+    const reference =
+      beneath.value === "before"
+        ? kept[kept.indexOf(visit) - 1]
+        : kept.find((one) => String(one.sequence) === beneath.value);
     const good = visit === reference ? null : reference?.reading;
     return { reading: /** @type {Reading} */ (visit.reading), reference: good ?? null };
   };
@@ -149,7 +160,12 @@ export async function showPoint(place, point) {
     drawTrends(chosen);
   };
   const shift = (/** @type {number} */ by) => () => open((kept[kept.indexOf(chosen) + by] ?? chosen).sequence);
-  const picker = row(labelled("Date", dates), button("Earlier", shift(-1)), button("Later", shift(1)));
+  const picker = row(
+    labelled("Date", dates),
+    button("Earlier", shift(-1)),
+    button("Later", shift(1)),
+    labelled("Compare with", beneath),
+  );
   place.append(element("h3", {}, "Reading"), picker, summary, reading, lower);
 
   const viewer = await showReading(reading, introduce(latest));
@@ -158,7 +174,7 @@ export async function showPoint(place, point) {
     lower.hidden = viewer.view === "waveform";
     if (!lower.hidden) await drawWaterfall(waterfall, viewer, kept, chosen);
   };
-  dates.addEventListener("change", () => open(Number(dates.value)));
+  picker.addEventListener("change", () => open(Number(dates.value)));
   for (const trend of trends) trend.on("plotly_click", ({ points }) => open(Number(points[0].customdata)));
   fall.on("plotly_click", ({ points }) => open(Number(Reflect.get(points[0].data, "meta"))));
 }

@@ -35,6 +35,7 @@ export class Viewer {
   /** The names of those that are switched on. @type {Set<string>} */
   #marked = new Set();
   #queue = Promise.resolve();
+  #isDue = false;
   #isListening = false;
   #across = choice([
     ["Hz", "Hz"],
@@ -144,7 +145,7 @@ export class Viewer {
     this.view = finding.inEnvelope ? "envelope" : Math.min(...lines) < VELOCITY_TOP ? "velocity" : "acceleration";
     this.range = lines.length ? [0, Math.max(1.3 * Math.max(...lines), 4.5 * Math.min(...lines))] : [];
     this.#finding = finding;
-    this.#cursor.peak = lines.length ? { x: lines[0], y: 0 } : null;
+    this.#cursor.peak = null;
     return this.#redraw();
   }
 
@@ -170,9 +171,14 @@ export class Viewer {
     return curveOf(channel, this.view, this.#units.value === "inch");
   }
 
-  /** Drawings take turns, so that the last wish is what stands. */
+  /** Drawings take turns, and one serves all the wishes that were made while it waited. */
   #redraw() {
-    this.#queue = this.#queue.then(() => this.#draw());
+    if (this.#isDue) return this.#queue;
+    this.#isDue = true;
+    this.#queue = this.#queue.then(() => {
+      this.#isDue = false;
+      return this.#draw();
+    });
     return this.#queue;
   }
 
@@ -213,6 +219,8 @@ export class Viewer {
     ];
 
     const cursor = this.#cursor;
+    const lines = (this.#finding?.linesHz ?? []).flatMap((hz) => snap(curve, hz, 2 * curve.perBin * curve.step) ?? []);
+    cursor.peak ??= lines.toSorted((a, b) => b.y - a.y)[0] ?? null;
     cursor.peak &&= snap(curve, cursor.peak.x, curve.perBin * curve.step);
     const rules = [...cursor.show(curve, before, this.shaftHz, across, level), ...(curve.perBin ? this.#rules() : [])];
     const visible = rules.filter(({ at }) => Number(at) >= this.range[0] && Number(at) <= this.range[1]);
@@ -355,8 +363,7 @@ export class Viewer {
 /** Opens on the worst finding's lines. @param {HTMLElement} place @param {Comparison} shown */
 export async function showReading(place, shown) {
   const viewer = new Viewer(place, shown);
-  await viewer.show(shown);
-  const [worst] = shown.reading.findings;
-  if (worst) await viewer.choose(worst);
+  const [drawn, [worst]] = [viewer.show(shown), shown.reading.findings];
+  await (worst ? viewer.choose(worst) : drawn);
   return viewer;
 }
