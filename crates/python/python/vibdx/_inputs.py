@@ -137,7 +137,7 @@ def references(
     if given is None:
         return []
     if not isinstance(hints.get("tach"), str | numbers.Integral | None):
-        raise ValueError("an array for `tach` fits one recording only; give `rpm`, or use files")
+        raise TypeError("an array for `tach` fits one recording only; give `rpm`, or use files")
     each: list[Recording] = [given]
     if isinstance(given, list) and not any(isinstance(one, numbers.Real) for one in given):
         each = list(given)

@@ -1,6 +1,6 @@
 // What all charts have in common.
 
-export const INK = { now: "#0b5c94", reference: "#8a9099", cursor: "#b3261e", marker: "#00795a", finding: "#9a5b00" };
+export const INK = { now: "#0b5c94", reference: "#9aa0a8c0", cursor: "#b3261e", marker: "#00795a", finding: "#9a5b00" };
 
 /** The chart library reads tags in its texts. @param {string} text */
 export function plain(text) {

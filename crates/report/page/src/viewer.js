@@ -143,7 +143,14 @@ export class Viewer {
     );
     const lines = finding.linesHz;
     this.view = finding.inEnvelope ? "envelope" : Math.min(...lines) < VELOCITY_TOP ? "velocity" : "acceleration";
-    this.range = lines.length ? [0, Math.max(1.3 * Math.max(...lines), 4.5 * Math.min(...lines))] : [];
+    const [low, high] = [Math.min(...lines), Math.max(...lines)];
+    // Sidebands crowd round their carrier, and harmonics count from zero.
+    const isCrowded = low < high && high < 1.4 * low;
+    this.range = !lines.length
+      ? []
+      : isCrowded
+        ? [2 * low - high, 2 * high - low]
+        : [0, Math.max(1.3 * high, 4.5 * low)];
     this.#finding = finding;
     this.#cursor.peak = null;
     return this.#redraw();
@@ -213,10 +220,8 @@ export class Viewer {
       };
       return { x: x.map((at) => at * across.scale), y: y.map(height), name: plain(name), ...look };
     };
-    const traces = [
-      ...(before ? [trace(before, `Reference: ${reference?.name}`, INK.reference)] : []),
-      trace(curve, "This reading", INK.now),
-    ];
+    const traces = [trace(curve, "This reading", INK.now)];
+    if (before) traces.push(trace(before, `Reference: ${reference?.name}`, INK.reference));
 
     const cursor = this.#cursor;
     const lines = (this.#finding?.linesHz ?? []).flatMap((hz) => snap(curve, hz, 2 * curve.perBin * curve.step) ?? []);
@@ -240,7 +245,8 @@ export class Viewer {
       legend: { orientation: "h", x: 0, y: -0.2, yanchor: "top" },
     });
     const band =
-      this.view === "envelope" && `The envelope of the ${channel.band.map((hz) => figure(hz)).join("-")} Hz band.`;
+      this.view === "envelope" &&
+      `The envelope of the ${channel.band.map((hz) => (reading.hasRate ? Math.round(hz) : figure(hz))).join("-")} Hz band.`;
     const resolution =
       curve.perBin && reading.hasRate && `Hann window, with lines ${figure(curve.step * curve.perBin)} Hz apart.`;
     this.#caption.textContent = [band, resolution, channel.note].filter(Boolean).join(" ");

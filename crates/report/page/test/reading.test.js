@@ -112,7 +112,7 @@ test("a long recording fits in 8 MB, and its narrow peak survives every zoom", a
     const { x, y } = await eventually(async () => {
       const { range, curves } = await drawn(chart);
       assertNear(range[1] - range[0], width, 1e-6);
-      return curves.at(-1);
+      return curves[0];
     });
     assertNear(Math.max(...y), 0.01 / Math.SQRT2, 0.02);
     if (width < 2) assertNear(x[1] - x[0], 0.1, 1e-6);

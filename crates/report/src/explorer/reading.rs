@@ -210,7 +210,9 @@ impl FindingData {
 
 impl ChannelData {
     fn new(channel: &Channel, rpm: Option<f64>, band: Option<[f64; 2]>, drawing: Drawing) -> Self {
-        let (quantity, channel) = in_page_unit(channel);
+        // As it was judged: one error code would drown every line.
+        let channel = channel.checked();
+        let (quantity, channel) = in_page_unit(&channel);
         let (samples, rate, most) = (&channel.samples, channel.rate, drawing.samples);
         let segment = samples.len().min(most);
         // A Hann window spreads a tone's mean square over one and a half bins.

@@ -37,6 +37,8 @@ fn explorer(drawn: &[Channel], among: usize) -> Chunk {
     let has_rate = drawn.iter().all(|channel| channel.rate.is_some());
     let channel = |one: &Channel| measurement::Channel {
         name: one.name.clone(),
+        // An inspection shows what the file holds, unrepaired.
+        is_checked: true,
         unit: one.unit.as_ref().filter(|_| has_rate).and_then(|unit| unit.parse().ok()),
         ..measurement::Channel::new(
             one.samples.clone(),
