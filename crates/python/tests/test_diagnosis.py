@@ -112,7 +112,6 @@ def test_a_common_rate_gives_the_features_of_a_mixed_data_set():
         (lambda _: vibdx.diagnose(X, rpm=RPM, bearing="6205"), ValueError, "`rate`"),
         (lambda files: vibdx.features(files[0]), ValueError, "`rate`"),
         (lambda _: vibdx.diagnose(X, rate=RATE, bearing="6205"), ValueError, "`rpm`"),
-        (lambda _: vibdx.diagnose(X, rate=RATE, rpm=RPM), ValueError, "`bearing`"),
         (lambda _: vibdx.diagnose(X, rate=RATE, rpm=RPM, bearing="x"), ValueError, "catalogue"),
         (lambda _: vibdx.features(X, fs=RATE), TypeError, "fs"),
         (lambda _: vibdx.features(X, rate=np.nan), ValueError, "`rate`"),

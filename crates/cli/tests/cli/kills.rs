@@ -1,6 +1,7 @@
 //! `monitor`, killed at random moments.
 
 use std::collections::BTreeSet;
+use std::f64::consts::GOLDEN_RATIO;
 use std::fs::{self, File};
 use std::time::Instant;
 
@@ -11,8 +12,6 @@ use serde_json::Value;
 use crate::{Desk, column, rig};
 
 const KILLS: usize = 500;
-/// Its multiples spread evenly, and in no order, over a run.
-const GOLDEN_RATIO: f64 = 1.618_033_988_749_895;
 const COMMAND: &str = "monitor pump --rate 12000 --rpm 1797 --bearing 6205 --state state --settle 0.001 --json --quiet";
 
 fn record(desk: &Desk, name: &str, number: u64) {
@@ -42,6 +41,7 @@ fn survives_kills(desk: &Desk, command: &str, state: &[u8]) {
             let out = File::create(desk.path("out")).unwrap();
             let mut child = desk.command(command).stdout(out).spawn().unwrap();
             runs += 1.0;
+            // Its multiples spread evenly, and in no order, over a run.
             std::thread::sleep(length.mul_f64(1.2 * (runs * GOLDEN_RATIO).fract()));
             child.kill().unwrap();
             let code = child.wait().unwrap().code();

@@ -138,7 +138,7 @@ def references(
         return []
     if not isinstance(hints.get("tach"), str | numbers.Integral | None):
         raise TypeError("an array for `tach` fits one recording only; give `rpm`, or use files")
-    each: list[Recording] = [given]
+    each: list[Any] = [given]
     if isinstance(given, list) and not any(isinstance(one, numbers.Real) for one in given):
         each = list(given)
     return [source(one, hints, "the reference", gears) for one in each]
