@@ -48,6 +48,8 @@ def test_a_file_a_channel_and_an_array_are_alike(table):
     ]
     for key in ["channel", "velocity_channel"]:
         assert [answer.pop(key) for answer in answers] == ["Drive (g)", "Drive (g)", ""]
+    channels = [answer["findings"][0].pop("channel") for answer in answers]
+    assert channels == ["Drive (g)", "Drive (g)", ""]
     assert [answer.pop("file") for answer in answers] == [str(table), *["the signal"] * 2]
     assert answers[0] == answers[1] == answers[2]
 
