@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use measurement::{Measurement, Time};
+use measurement::Measurement;
 use rayon::prelude::*;
 use recordings::dataset::{self, Entry};
 use recordings::{ErrorKind, Intake, Wanted};
@@ -100,18 +100,18 @@ pub(crate) fn put_in_order(
     });
     let names =
         Vec::from_iter(files.iter().map(|file| file.name.display().to_string()).chain(earlier));
-    let named: Vec<Option<Time>> = match dataset::times_in_names(&names) {
-        Err(error) if files.iter().any(|file| file.entry.time.is_none()) => {
-            return Err(recordings::Error { path: source.into(), ..error }.into());
-        }
-        named => named.unwrap_or_default(),
-    };
+    // The name of a file that has its time may help, but need not be understood.
+    let needed =
+        |(file, name): (&Arrival, &String)| file.entry.time.map_or(name.clone(), |_| String::new());
+    let named = dataset::times_in_names(&names)
+        .or_else(|_| dataset::times_in_names(&Vec::from_iter(files.iter().zip(&names).map(needed))))
+        .map_err(|error| recordings::Error { path: source.into(), ..error })?;
     // A time that every file states is that of their template, or of a clock that was never set.
     let is_stuck =
         files.len() > 1 && files.iter().all(|file| file.entry.time == files[0].entry.time);
     let mut place = None;
     for (at, file) in files.iter_mut().enumerate() {
-        let in_name = named.get(at).copied().flatten();
+        let in_name = named[at];
         file.entry.time =
             if is_stuck { in_name.or(file.entry.time) } else { file.entry.time.or(in_name) };
         place = file.entry.time.map(day).or(place);
