@@ -33,6 +33,8 @@ function drawTrend(place, point, key, title, limits, chosen) {
   const isDated = point.visits.every((visit) => visit.time || visit.state === "skipped");
   const x = (/** @type {Visit} */ visit) => (isDated ? String(visit.time) : visit.sequence);
   const visits = point.visits.filter((visit) => visit[key] !== null && visit.state in STATE_LOOKS);
+  place.hidden = !visits.length;
+  if (place.hidden) return null;
   const top = Math.max(0, ...visits.map((visit) => Number(visit[key])));
   const next = limits.find((limit) => Number(limit.at) > top);
   const ceiling = 1.2 * Math.max(top, Number(next?.at ?? 0));
@@ -98,6 +100,7 @@ async function drawWaterfall(place, viewer, visits, chosen) {
 
 /** @param {HTMLElement} place @param {PointData} point */
 export async function showPoint(place, point) {
+  if (!point.visits.length) return place.append(element("p", {}, "It has no readings to draw."));
   const kept = point.visits.filter((visit) => visit.reading);
   const others = kept.map((visit) => [String(visit.sequence), dateOf(visit)]);
   const isKept = kept.some((visit) => visit.sequence === point.reference);
@@ -175,6 +178,6 @@ export async function showPoint(place, point) {
     if (!lower.hidden) await drawWaterfall(waterfall, viewer, kept, chosen);
   };
   picker.addEventListener("change", () => open(Number(dates.value)));
-  for (const trend of trends) trend.on("plotly_click", ({ points }) => open(Number(points[0].customdata)));
+  for (const trend of trends) trend?.on("plotly_click", ({ points }) => open(Number(points[0].customdata)));
   fall.on("plotly_click", ({ points }) => open(Number(Reflect.get(points[0].data, "meta"))));
 }

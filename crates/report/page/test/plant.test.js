@@ -92,6 +92,21 @@ test("a large plant keeps its points beside the page, and removes only its own o
   assert.equal(await page.getByLabel("Date").getByRole("option").count(), 8);
 });
 
+test("a point that cannot be followed says why, and draws nothing", async (t) => {
+  write("odd/machine.toml", "rpm = 1500\n");
+  route("odd/pump/DE", 1);
+  for (const name of ["01.02.2026", "01.03.2026"]) record(`odd/fan/DE/${name}.csv`, { x: [] });
+  assert.throws(() => monitor("odd"), /ambiguous/);
+  const page = await open(t, "odd.html");
+  await page.getByRole("link", { name: "fan" }).click();
+  await page.getByText("It has no readings to draw.").waitFor();
+  assert.match(await page.getByLabel("Points").textContent(), /ambiguous/);
+  await page.goBack();
+  await page.getByRole("link", { name: "pump" }).click();
+  await page.getByLabel("Readout").waitFor();
+  assert.equal(await page.getByRole("img", { name: "Trend" }).count(), 1);
+});
+
 test("without scripts, the list and the trends show", async (t) => {
   const page = await open(t, "plant.html", { javaScriptEnabled: false });
   assert.ok(await page.getByRole("cell", { name: "NOW", exact: true }).isVisible());
