@@ -68,7 +68,7 @@ enum Command {
     Evaluate(evaluate::Args),
     /// Write a pipeline's features, a row for each segment
     Features(features::Args),
-    /// Split a signal into intrinsic mode functions (IMFs)
+    /// Split a signal into modes, by EMD and its ensembles, VMD or wavelet packets
     Decompose(decompose::Args),
     /// List bearings with their defect frequencies, or every forcing frequency of a --machine
     Bearings(bearings::Args),

@@ -5,6 +5,9 @@ use crate::stats;
 /// The largest factor by which a rate or a bandwidth may change.
 pub const MAX_RATIO: f64 = 1000.0;
 
+/// The most values (2 GiB) in a result that is many times its signal.
+const MOST_VALUES: usize = 1 << 28;
+
 /// Why a signal could not be processed.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]
@@ -48,6 +51,22 @@ pub enum Error {
     /// A tachometer channel has too few pulses, or they come at no steady pace.
     #[error("the tachometer channel holds no regular pulse train; check the choice of channel")]
     NoPulseTrain,
+    /// No wavelet has this name.
+    #[error(
+        "there is no wavelet called {0:?}; choose haar, db1 to db20, sym2 to sym10 or coif1 to coif5"
+    )]
+    UnknownWavelet(String),
+    /// The result would take more memory than is allowed.
+    #[error(
+        "the result would have {0} values, and the limit is {MOST_VALUES}; cut the signal into pieces"
+    )]
+    TooLarge(usize),
+    /// The result does not fit in an `f64`.
+    #[error("the result overflows; scale the signal down")]
+    Overflow,
+    /// A signal has nothing to deconvolve.
+    #[error("the signal is constant; check the choice of channel")]
+    Constant,
     /// Signals that belong together differ in length.
     #[error("the signals must have one length, but have {0} and {1} samples")]
     UnequalLengths(usize, usize),
@@ -84,4 +103,21 @@ pub(crate) fn check_setting(
 
 pub(crate) fn check_rate(rate: f64) -> Result<(), Error> {
     check_setting("the sample rate", rate, rate > 0.0, "a positive number of Hz")
+}
+
+pub(crate) fn check_size(values: usize) -> Result<(), Error> {
+    if values > MOST_VALUES { Err(Error::TooLarge(values)) } else { Ok(()) }
+}
+
+/// Refuses a band unless it rises from 0 Hz or more to the Nyquist frequency or less.
+pub(crate) fn check_band([low, high]: [f64; 2], rate: f64) -> Result<(), Error> {
+    check_setting("the band's lower edge", low, low >= 0.0, "0 Hz or more")?;
+    // A band that was worked out from the rate may pass its half by rounding.
+    let is_held = high > low && high <= 0.5 * rate * (1.0 + 1e-9);
+    check_setting(
+        "the band's upper edge",
+        high,
+        is_held,
+        "above the lower, and at most half the sample rate",
+    )
 }

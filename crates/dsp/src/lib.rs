@@ -1,4 +1,5 @@
-//! Envelope analysis, spectra, resampling, order tracking and statistics of sampled signals.
+//! Envelope and cyclostationary analysis, deconvolution, wavelet packets, spectra, resampling, order
+//! tracking and statistics of sampled signals.
 //!
 //! Rates and frequencies are in Hz. Functions that return a `Result` refuse NaN and infinite
 //! samples; the others pass them on, so call [`check_finite`] on input that you don't trust.
@@ -19,26 +20,35 @@
 
 mod analytic;
 mod calculus;
+mod coherence;
 mod condition;
+mod correlation;
 mod decimate;
+mod deconvolution;
 pub mod envelope;
 mod error;
 pub mod fft;
 mod hilbert_spectrum;
+mod kurtogram;
 mod order;
 mod resample;
 mod spectrum;
 pub mod stats;
 mod synchronous;
+mod wavelet;
 
 pub use analytic::{analytic_signal, envelope, hilbert_transform};
 pub use calculus::{band_rms, derivative};
+pub use coherence::{SpectralCoherence, spectral_coherence};
 pub use condition::{Condition, condition};
 pub use decimate::decimate;
+pub use deconvolution::{Deconvolved, Med, Momeda};
 pub use error::{Error, MAX_RATIO, check_finite};
 pub use hilbert_spectrum::{HilbertSpectrum, Instantaneous, hilbert_spectrum, instantaneous};
+pub use kurtogram::{Kurtogram, KurtogramRow, kurtogram};
 pub use order::ShaftAngle;
 pub use resample::{TRANSPARENT_FRACTION, low_pass, resample};
 pub use rustfft::num_complex::Complex64;
 pub use spectrum::{Spectrum, amplitude_spectrum, hann, welch};
 pub use synchronous::synchronous_harmonics;
+pub use wavelet::{Wavelet, WaveletPackets};

@@ -27,6 +27,15 @@ pub enum Error {
         /// The most it may be.
         max: f64,
     },
+    /// VMD was not told the number of IMFs.
+    #[error("VMD cannot tell how many modes there are; give `imfs`")]
+    NoCount,
+    /// The number of wavelet packets is no power of two.
+    #[error("wavelet packets halve every band, so `imfs` must be 2, 4, 8, 16, 32 or 64, not {0}")]
+    UnevenBands(usize),
+    /// The wavelet is unknown, or the signal too short for it.
+    #[error(transparent)]
+    Wavelet(#[from] dsp::Error),
     /// The work would need more memory than the limit allows.
     #[error(
         "{samples} samples are too many for these settings, which allow {limit}; \

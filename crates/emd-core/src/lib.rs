@@ -1,4 +1,5 @@
-//! Empirical mode decomposition (EMD) and its ensemble forms: EEMD, CEEMDAN and ICEEMDAN.
+//! Empirical mode decomposition (EMD), its ensemble forms EEMD, CEEMDAN and ICEEMDAN, and its rivals:
+//! variational mode decomposition (VMD) and the bands of wavelet packets.
 //!
 //! ```
 //! use emd_core::{Method, Settings};
@@ -25,12 +26,14 @@ mod plain;
 mod plan;
 mod settings;
 mod sift;
+mod vmd;
 
 pub use ensemble::Scratch;
 pub use error::Error;
 pub use modes::Modes;
 pub use plan::Plan;
 pub use settings::{Method, Settings, Stop};
+pub use vmd::Vmd;
 
 /// Decomposes one signal, on all threads of the current rayon pool.
 pub fn decompose(signal: &[f64], settings: &Settings) -> Result<Modes, Error> {

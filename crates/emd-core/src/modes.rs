@@ -7,6 +7,7 @@ pub struct Modes {
     pub(crate) imfs: Vec<f64>,
     pub(crate) residue: Vec<f64>,
     pub(crate) real: usize,
+    pub(crate) centres: Vec<f64>,
 }
 
 impl Modes {
@@ -23,6 +24,11 @@ impl Modes {
     /// How many IMFs were found before the extrema ran out. Any later ones are zero.
     pub fn real_imfs(&self) -> usize {
         self.real
+    }
+
+    /// The centre frequency of each IMF, in cycles a sample. The methods that sift have none.
+    pub fn centres(&self) -> &[f64] {
+        &self.centres
     }
 
     /// The IMFs, one after another, and the residue, without a copy.

@@ -86,7 +86,8 @@ impl Plan {
             return Err(Error::WrongLength { expected: samples, found: signal.len() });
         }
         let unit = unit_of(signal)?;
-        let Modes { imfs, residue, real } = modes;
+        let Modes { imfs, residue, real, centres } = modes;
+        centres.clear();
         imfs.clear();
         imfs.resize(self.settings.most_imfs(samples) * samples, 0.0);
         residue.clear();
@@ -94,6 +95,8 @@ impl Plan {
 
         let mut ensemble = Ensemble::new(&self.settings, &self.noise, scratches, watch, samples);
         *real = match self.settings.method {
+            Method::Vmd => self.settings.vmd.split(residue, imfs, centres, watch),
+            Method::WaveletPackets => self.wavelet_bands(residue, imfs, centres),
             _ if self.settings.pairs() == 0 || deviation(residue) == 0.0 => {
                 ensemble.emd(residue, imfs)
             }
@@ -112,6 +115,22 @@ impl Plan {
             }
         }
         if residue.iter().all(|rest| rest.is_finite()) { Ok(()) } else { Err(Error::Overflow) }
+    }
+
+    fn wavelet_bands(
+        &self,
+        signal: &[f64],
+        imfs: &mut [f64],
+        centres: &mut Vec<f64>,
+    ) -> Result<usize, Error> {
+        let (wavelet, count) =
+            (self.settings.wavelet.parse::<dsp::Wavelet>()?, imfs.len() / signal.len());
+        let packets = wavelet.packets(signal, count.ilog2() as usize)?;
+        for (imf, band) in imfs.chunks_exact_mut(signal.len()).zip(packets.bands()?) {
+            imf.copy_from_slice(&band);
+        }
+        centres.extend((0..count).rev().map(|band| (band as f64 + 0.5) / (2 * count) as f64));
+        Ok(count)
     }
 }
 

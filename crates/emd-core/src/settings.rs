@@ -1,4 +1,4 @@
-use crate::Error;
+use crate::{Error, Vmd};
 use serde::{Deserialize, Serialize};
 
 /// The kind of decomposition.
@@ -14,6 +14,28 @@ pub enum Method {
     Ceemdan,
     /// CEEMDAN without its early spurious modes (Colominas et al. 2014).
     Iceemdan,
+    /// Narrow bands around centres that move until they cover the signal best (Dragomiretskiy and
+    /// Zosso 2014). It must be told the number of IMFs.
+    Vmd,
+    /// Bands of equal width, whose number must be a power of two: 8 by default.
+    WaveletPackets,
+}
+
+impl Method {
+    /// Every method, with its name.
+    pub const ALL: [(&str, Self); 6] = [
+        ("emd", Self::Emd),
+        ("eemd", Self::Eemd),
+        ("ceemdan", Self::Ceemdan),
+        ("iceemdan", Self::Iceemdan),
+        ("vmd", Self::Vmd),
+        ("wavelet-packets", Self::WaveletPackets),
+    ];
+
+    /// Whether it takes one IMF after another, so that asking for more leaves the first as they are.
+    pub fn sifts(self) -> bool {
+        !matches!(self, Self::Vmd | Self::WaveletPackets)
+    }
 }
 
 /// When the sifting of one IMF ends. No rule depends on the signal's amplitude.
@@ -48,6 +70,10 @@ pub struct Settings {
     pub noise: f64,
     /// Seed of the noise.
     pub seed: u64,
+    /// The settings of VMD.
+    pub vmd: Vmd,
+    /// The wavelet of the packets, by [its name](dsp::Wavelet): `db4` by default.
+    pub wavelet: String,
 }
 
 impl Default for Settings {
@@ -60,6 +86,8 @@ impl Default for Settings {
             trials: 100,
             noise: 0.2,
             seed: 0,
+            vmd: Vmd::default(),
+            wavelet: "db4".into(),
         }
     }
 }
@@ -75,6 +103,19 @@ impl Settings {
         check("sifts", self.most_sifts() as f64, 1.0, 10_000.0)?;
         check("trials", self.trials as f64, 1.0, 100_000.0)?;
         check("noise", self.noise, 0.0, 100.0)?;
+        let Vmd { alpha, tau, tolerance, iterations } = self.vmd;
+        check("alpha", alpha, 0.0, 1e12)?;
+        check("tau", tau, 0.0, 2.0)?;
+        check("tolerance", tolerance, 0.0, 1.0)?;
+        check("iterations", iterations as f64, 1.0, 100_000.0)?;
+        match (self.method, self.imfs) {
+            (Method::Vmd, None) => return Err(Error::NoCount),
+            (Method::WaveletPackets, Some(count)) if count < 2 || !count.is_power_of_two() => {
+                return Err(Error::UnevenBands(count));
+            }
+            (Method::WaveletPackets, _) => drop(self.wavelet.parse::<dsp::Wavelet>()?),
+            _ => {}
+        }
         match self.stop {
             Stop::Count => Ok(()),
             Stop::SNumber(streak) => check("s-number", streak as f64, 1.0, 1000.0),
@@ -87,11 +128,13 @@ impl Settings {
     }
 
     pub(crate) fn most_imfs(&self, samples: usize) -> usize {
-        self.imfs.unwrap_or(samples.max(4).ilog2() as usize - 1)
+        let usual = if self.method.sifts() { samples.max(4).ilog2() as usize - 1 } else { 8 };
+        self.imfs.unwrap_or(usual)
     }
 
     /// Pairs of members; none if there is no noise to average over.
     pub(crate) fn pairs(&self) -> usize {
-        if self.method == Method::Emd || self.noise == 0.0 { 0 } else { self.trials.div_ceil(2) }
+        let is_ensemble = self.method != Method::Emd && self.method.sifts() && self.noise > 0.0;
+        if is_ensemble { self.trials.div_ceil(2) } else { 0 }
     }
 }

@@ -32,9 +32,14 @@ pub enum Error {
     /// No measure has this name.
     #[error(
         "there is no entropy called {0:?}; choose from envelope, permutation, sample, fuzzy, \
-         dispersion, spectral"
+         dispersion, spectral, approximate"
     )]
     UnknownMeasure(String),
+    /// This entropy counts nothing that could be pooled.
+    #[error(
+        "{0} entropy has no refined composite form; choose sample, fuzzy, permutation or dispersion"
+    )]
+    NoComposite(&'static str),
 }
 
 pub(crate) fn check_number(

@@ -32,5 +32,5 @@ pub use error::Error;
 pub use measure::Measure;
 pub use patterns::{Dispersion, Permutation};
 pub use selection::{Relevance, choose_imf_count, imf_relevance};
-pub use templates::{Fuzzy, Sample};
+pub use templates::{Approximate, Fuzzy, Sample};
 pub use value::Entropy;

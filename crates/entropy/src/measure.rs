@@ -6,8 +6,9 @@ use dsp::{check_finite, stats};
 use serde::{Deserialize, Serialize};
 
 use crate::error::check_count;
+use crate::templates::Matches;
 use crate::{
-    Dispersion, Entropy, Error, Fuzzy, Permutation, Sample, Spectral, distributions,
+    Approximate, Dispersion, Entropy, Error, Fuzzy, Permutation, Sample, Spectral, distributions,
     envelope_entropy,
 };
 
@@ -28,11 +29,13 @@ pub enum Measure {
     Dispersion(Dispersion),
     /// See [`Spectral`].
     Spectral(Spectral),
+    /// See [`Approximate`].
+    Approximate(Approximate),
 }
 
 impl Measure {
     /// Every measure, with its default settings.
-    pub fn all() -> [Self; 6] {
+    pub fn all() -> [Self; 7] {
         [
             Self::Envelope {},
             Self::Permutation(Permutation::default()),
@@ -40,6 +43,7 @@ impl Measure {
             Self::Fuzzy(Fuzzy::default()),
             Self::Dispersion(Dispersion::default()),
             Self::Spectral(Spectral::default()),
+            Self::Approximate(Approximate::default()),
         ]
     }
 
@@ -52,6 +56,7 @@ impl Measure {
             Self::Fuzzy(_) => "fuzzy",
             Self::Dispersion(_) => "dispersion",
             Self::Spectral(_) => "spectral",
+            Self::Approximate(_) => "approximate",
         }
     }
 
@@ -62,6 +67,7 @@ impl Measure {
             Self::Permutation(settings) => settings.min_len(),
             Self::Sample(settings) => settings.min_len(),
             Self::Fuzzy(settings) => settings.min_len(),
+            Self::Approximate(settings) => settings.min_len(),
             Self::Dispersion(settings) => settings.min_len(),
         }
     }
@@ -73,16 +79,45 @@ impl Measure {
             Self::Permutation(settings) => settings.of(signal).map(Entropy::Defined),
             Self::Sample(settings) => settings.of(signal),
             Self::Fuzzy(settings) => settings.of(signal),
+            Self::Approximate(settings) => settings.of(signal).map(Entropy::Defined),
             Self::Dispersion(settings) => settings.of(signal).map(Entropy::Defined),
             Self::Spectral(settings) => settings.of(signal).map(Entropy::Defined),
         }
     }
 
     /// The entropy at scales 1 to `scales`. At scale s the signal is the means of its consecutive
-    /// runs of s samples. Sample and fuzzy entropy keep the tolerance of scale 1 throughout.
+    /// runs of s samples. A tolerance stays that of scale 1 throughout.
     pub fn multiscale(&self, signal: &[f64], scales: usize) -> Result<Vec<Entropy>, Error> {
+        self.at_scales(signal, scales, false)
+    }
+
+    /// The refined composite multiscale entropy (Wu et al. 2014). At scale s the runs start at each of s
+    /// samples in turn, and their matches or patterns are counted together. That steadies short signals.
+    pub fn refined_composite(&self, signal: &[f64], scales: usize) -> Result<Vec<Entropy>, Error> {
+        self.at_scales(signal, scales, true)
+    }
+
+    /// Checks that it has the multiscale form, and gives the fewest samples for so many scales.
+    pub fn min_len_at(&self, scales: usize, is_composite: bool) -> Result<usize, Error> {
         check_count("scales", scales, 1..=1000)?;
-        check_finite(signal, self.min_len()?.saturating_mul(scales))?;
+        if is_composite
+            && matches!(self, Self::Envelope {} | Self::Spectral(_) | Self::Approximate(_))
+        {
+            return Err(Error::NoComposite(self.name()));
+        }
+        Ok(self
+            .min_len()?
+            .saturating_mul(scales)
+            .saturating_add(usize::from(is_composite) * (scales - 1)))
+    }
+
+    fn at_scales(
+        &self,
+        signal: &[f64],
+        scales: usize,
+        is_composite: bool,
+    ) -> Result<Vec<Entropy>, Error> {
+        check_finite(signal, self.min_len_at(scales, is_composite)?)?;
         let mut entropies = vec![self.of(signal)?];
         if scales == 1 {
             return Ok(entropies);
@@ -90,14 +125,22 @@ impl Measure {
         let signal = stats::unit_scaled(signal);
         let sd = stats::sd(&signal);
         for scale in 2..=scales {
-            let coarse: Vec<f64> = signal
-                .chunks_exact(scale)
-                .map(|run| run.iter().sum::<f64>() / scale as f64)
-                .collect();
+            let starts = if is_composite { scale } else { 1 };
+            let coarse = |start: usize| {
+                let runs = signal[start..][..signal.len() + 1 - starts].chunks_exact(scale);
+                Vec::from_iter(runs.map(|run| run.iter().sum::<f64>() / scale as f64))
+            };
+            let each = Vec::from_iter((0..starts).map(coarse));
+            let pooled = |matches: &dyn Fn(&[f64]) -> Matches| {
+                each.iter().fold(Matches::default(), |sum, one| sum.plus(matches(one))).entropy()
+            };
             entropies.push(match self {
-                Self::Sample(settings) => settings.with_sd(&coarse, sd),
-                Self::Fuzzy(settings) => settings.with_sd(&coarse, sd),
-                _ => self.of(&coarse)?,
+                Self::Sample(settings) => pooled(&|one| settings.matches(one, sd)),
+                Self::Fuzzy(settings) => pooled(&|one| settings.matches(one, sd)),
+                Self::Permutation(settings) => Entropy::Defined(settings.pooled(&each)?),
+                Self::Dispersion(settings) => Entropy::Defined(settings.pooled(&each)?),
+                Self::Approximate(settings) => Entropy::Defined(settings.with_sd(&each[0], sd)),
+                Self::Envelope {} | Self::Spectral(_) => self.of(&each[0])?,
             });
         }
         Ok(entropies)

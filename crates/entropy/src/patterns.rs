@@ -37,9 +37,17 @@ impl Permutation {
 
     /// The permutation entropy of a signal; 0 for a constant one.
     pub fn of(&self, signal: &[f64]) -> Result<f64, Error> {
+        self.pooled(&[signal])
+    }
+
+    /// That of the patterns of several signals together.
+    pub(crate) fn pooled(&self, signals: &[impl AsRef<[f64]>]) -> Result<f64, Error> {
         let span = self.min_len()?;
-        check_finite(signal, span)?;
-        let codes = dispatch!(Level::new(), _ => self.lehmer_codes(signal, span));
+        let codes = gather(
+            signals,
+            span,
+            |signal| dispatch!(Level::new(), _ => self.lehmer_codes(signal, span)),
+        )?;
         let possible = (1..=self.order).product();
         Ok(shannon::normalised_if(self.normalise, shannon::of_codes(codes, possible), possible))
     }
@@ -99,10 +107,16 @@ impl Dispersion {
 
     /// The dispersion entropy of a signal; 0 for a constant one.
     pub fn of(&self, signal: &[f64]) -> Result<f64, Error> {
+        self.pooled(&[signal])
+    }
+
+    /// That of the patterns of several signals together, each in classes of its own.
+    pub(crate) fn pooled(&self, signals: &[impl AsRef<[f64]>]) -> Result<f64, Error> {
         let span = self.min_len()?;
-        check_finite(signal, span)?;
-        let scores = stats::standardised(signal);
-        let codes = dispatch!(Level::new(), _ => self.codes(&scores, span));
+        let codes = gather(signals, span, |signal| {
+            let scores = stats::standardised(signal);
+            dispatch!(Level::new(), _ => self.codes(&scores, span))
+        })?;
         let possible = self.classes.pow(self.order as u32);
         Ok(shannon::normalised_if(self.normalise, shannon::of_codes(codes, possible), possible))
     }
@@ -124,6 +138,22 @@ impl Dispersion {
         }
         codes
     }
+}
+
+/// The codes of every signal's patterns, which span so many samples.
+fn gather(
+    signals: &[impl AsRef<[f64]>],
+    span: usize,
+    codes: impl Fn(&[f64]) -> Vec<u32>,
+) -> Result<Vec<u32>, Error> {
+    signals.iter().try_for_each(|signal| check_finite(signal.as_ref(), span))?;
+    let each = signals.iter().map(|signal| codes(signal.as_ref()));
+    Ok(each
+        .reduce(|mut all, more| {
+            all.extend(more);
+            all
+        })
+        .unwrap_or_default())
 }
 
 /// By Newton's method, which from 0 never overshoots and needs ten steps for the outermost class.

@@ -7,8 +7,8 @@ use serde_json::Value;
 
 /// Crates by folder name, lowest layer first.
 const LAYERS: [&[&str]; 7] = [
-    &["emd-core", "manifold", "classify", "dsp"],
-    &["entropy", "measurement"],
+    &["manifold", "classify", "dsp"],
+    &["emd-core", "entropy", "measurement"],
     &["machine"],
     &["recordings", "drivetrain"],
     &["pipelines", "monitor"],

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use emd_core::{Method, Modes, Settings, Stop};
+use emd_core::{Method, Modes, Settings, Stop, Vmd};
 use pipelines::Progress;
 use recordings::dataset::Entry;
 use report::results::counted;
@@ -17,12 +17,6 @@ use crate::flags::{Global, Source, count, positive};
 use crate::outputs::{Outputs, write_report};
 use crate::usage::wrong_usage;
 
-const METHODS: [(&str, Method); 4] = [
-    ("emd", Method::Emd),
-    ("eemd", Method::Eemd),
-    ("ceemdan", Method::Ceemdan),
-    ("iceemdan", Method::Iceemdan),
-];
 const PROGRESS_STEPS: usize = 1000;
 
 #[derive(Debug, clap::Args)]
@@ -53,7 +47,8 @@ struct Sifting {
     /// The kind of decomposition
     #[arg(long, default_value = "eemd", ignore_case = true, value_parser = method_parser())]
     method: (&'static str, Method),
-    /// IMFs to extract [default: as many as the signal has]
+    /// IMFs to extract. VMD must be told, and wavelet packets take a power of two [default: as many as
+    /// the signal has, or 8 packets]
     #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
     imfs: Option<usize>,
     /// Sifts for each IMF [default: 10], or their cap under a stopping rule [default: 100]
@@ -74,21 +69,32 @@ struct Sifting {
     #[arg(long, value_name = "SHARE", value_parser = positive, allow_negative_numbers = true)]
     #[arg(default_value_t = Settings::default().noise)]
     noise: f64,
+    /// For VMD, how narrow the modes are
+    #[arg(long, value_name = "A", value_parser = positive, allow_negative_numbers = true)]
+    #[arg(default_value_t = Vmd::default().alpha)]
+    alpha: f64,
+    /// For wavelet packets, the wavelet: haar, dbN, symN or coifN
+    #[arg(long, value_name = "NAME", default_value_t = Settings::default().wavelet)]
+    wavelet: String,
 }
 
 fn method_parser() -> impl TypedValueParser<Value = (&'static str, Method)> {
-    PossibleValuesParser::new(METHODS.map(|(name, _)| name)).try_map(|typed| {
-        METHODS.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(&typed)).ok_or("no method")
+    PossibleValuesParser::new(Method::ALL.map(|(name, _)| name)).try_map(|typed| {
+        Method::ALL
+            .into_iter()
+            .find(|(name, _)| name.eq_ignore_ascii_case(&typed))
+            .ok_or("no method")
     })
 }
 
 impl Sifting {
     fn settings(&self, global: &Global) -> Result<Settings> {
-        let Self { method: (_, method), imfs, sifts, trials, noise, .. } = *self;
+        let Self { method: (_, method), imfs, sifts, trials, noise, alpha, .. } = *self;
         let stop = self.s_number.map(Stop::SNumber);
         let stop = stop.or(self.relative_change.map(Stop::RelativeChange)).unwrap_or_default();
         let seed = global.seed.unwrap_or(0);
-        let settings = Settings { method, imfs, sifts, stop, trials, noise, seed };
+        let (vmd, wavelet) = (Vmd { alpha, ..Vmd::default() }, self.wavelet.clone());
+        let settings = Settings { method, imfs, sifts, stop, trials, noise, seed, vmd, wavelet };
         settings.validate().map(|()| settings).map_err(wrong_usage)
     }
 }
@@ -107,7 +113,7 @@ impl Args {
         if rate.is_none() && extras.count() > 0 {
             bail!("{file}: frequencies need a sample rate, and the file states none; give --rate");
         }
-        bar.start("Sifting", PROGRESS_STEPS);
+        bar.start("Decomposing", PROGRESS_STEPS);
         let modes = emd_core::decompose_watched(&channel.samples, &settings, |share| {
             bar.set((share * PROGRESS_STEPS as f64) as u64);
             true

@@ -111,7 +111,12 @@ impl Block {
         match self {
             Self::ImfEntropies(block) => block.append(modes, row)?,
             Self::Entropies(block) => {
-                append_terms(&block.entropies, block.scales, (samples, 0.0), row)?;
+                append_terms(
+                    &block.entropies,
+                    (block.scales, block.composite),
+                    (samples, 0.0),
+                    row,
+                )?;
             }
             Self::BandEnergies(block) => row.extend(band_levels(samples, block)?),
             Self::SpectralProfile(block) => block.append(samples, row)?,

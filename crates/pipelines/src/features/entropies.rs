@@ -8,7 +8,7 @@ use crate::error::in_range;
 
 const ENERGY: &str = "energy";
 /// The kinds of [`Measure`], and the energy term.
-const KINDS: usize = 7;
+const KINDS: usize = 8;
 
 /// An entropy. In TOML it is a name, or a table with its settings: `{ kind = "sample", order = 3 }`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -68,6 +68,8 @@ pub struct Entropies {
     pub entropies: Vec<Term>,
     /// Each is taken at the scales from 1 to this. Default: 1.
     pub scales: usize,
+    /// Whether the scales are [refined composite](Measure::refined_composite) ones. Default: no.
+    pub composite: bool,
 }
 
 impl Default for Entropies {
@@ -77,7 +79,7 @@ impl Default for Entropies {
             Measure::Permutation(Default::default()),
             Measure::Spectral(Default::default()),
         ];
-        Self { entropies: measures.map(Term::Of).to_vec(), scales: 1 }
+        Self { entropies: measures.map(Term::Of).to_vec(), scales: 1, composite: false }
     }
 }
 
@@ -86,7 +88,7 @@ impl Entropies {
         if self.entropies.contains(&Term::Energy) {
             return Err("`energy` needs IMFs; list it under kind = \"imf-entropies\"".into());
         }
-        check_terms(&self.entropies, self.scales, segment)
+        check_terms(&self.entropies, (self.scales, self.composite), segment)
     }
 
     pub(super) fn names(&self) -> Vec<String> {
@@ -95,7 +97,11 @@ impl Entropies {
     }
 }
 
-pub(super) fn check_terms(terms: &[Term], scales: usize, segment: usize) -> Result<(), Failure> {
+pub(super) fn check_terms(
+    terms: &[Term],
+    (scales, composite): (usize, bool),
+    segment: usize,
+) -> Result<(), Failure> {
     in_range("the length of entropies", terms.len(), 1..=KINDS)?;
     in_range("scales", scales, 1..=100)?;
     for (index, term) in terms.iter().enumerate() {
@@ -104,7 +110,7 @@ pub(super) fn check_terms(terms: &[Term], scales: usize, segment: usize) -> Resu
             return Err(format!("`{name}` is listed twice; keep one").into());
         }
         let Term::Of(measure) = term else { continue };
-        let least = measure.min_len()?.saturating_mul(scales);
+        let least = measure.min_len_at(scales, composite)?;
         if segment < least {
             return Err(format!("`{name}` needs a `segment` of at least {least}").into());
         }
@@ -115,7 +121,7 @@ pub(super) fn check_terms(terms: &[Term], scales: usize, segment: usize) -> Resu
 /// Appends the terms of one signal, whose term of the energy entropy is `energy`.
 pub(super) fn append_terms(
     terms: &[Term],
-    scales: usize,
+    (scales, composite): (usize, bool),
     (signal, energy): (&[f64], f64),
     row: &mut Vec<f64>,
 ) -> Result<(), Failure> {
@@ -123,7 +129,9 @@ pub(super) fn append_terms(
         match term {
             Term::Energy => row.push(energy),
             Term::Of(measure) => {
-                row.extend(measure.multiscale(signal, scales)?.iter().map(|e| e.or_upper_bound()));
+                let at_scales =
+                    if composite { Measure::refined_composite } else { Measure::multiscale };
+                row.extend(at_scales(measure, signal, scales)?.iter().map(|e| e.or_upper_bound()));
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Entropies of a segment's leading IMFs.
 
-use emd_core::{Method, Modes, Plan, Stop};
+use emd_core::{Method, Modes, Plan, Stop, Vmd};
 use entropy::Measure;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -60,18 +60,37 @@ pub struct ImfEntropies {
     pub trials: usize,
     /// See [`emd_core::Settings::noise`].
     pub noise: f64,
+    /// See [`emd_core::Settings::vmd`].
+    pub vmd: Vmd,
+    /// See [`emd_core::Settings::wavelet`].
+    pub wavelet: String,
     /// Which entropies.
     pub entropies: Vec<Term>,
     /// Each but the energy term is taken at the scales from 1 to this.
     pub scales: usize,
+    /// Whether the scales are [refined composite](Measure::refined_composite) ones.
+    pub composite: bool,
 }
 
 impl Default for ImfEntropies {
     fn default() -> Self {
-        let emd_core::Settings { method, sifts, stop, trials, noise, .. } = Default::default();
+        let emd_core::Settings { method, sifts, stop, trials, noise, vmd, wavelet, .. } =
+            Default::default();
         let permutation = Measure::Permutation(Default::default());
         let entropies = vec![Term::Of(Measure::Envelope {}), Term::Energy, Term::Of(permutation)];
-        Self { method, imfs: ImfCount::Fixed(4), sifts, stop, trials, noise, entropies, scales: 1 }
+        Self {
+            method,
+            imfs: ImfCount::Fixed(4),
+            sifts,
+            stop,
+            trials,
+            noise,
+            vmd,
+            wavelet,
+            entropies,
+            scales: 1,
+            composite: false,
+        }
     }
 }
 
@@ -90,14 +109,30 @@ impl ImfEntropies {
 
     /// The settings of its decomposition.
     pub fn decomposition(&self, seed: u64) -> emd_core::Settings {
-        let Self { method, stop, trials, noise, .. } = *self;
+        let Self { method, stop, trials, noise, vmd, .. } = *self;
         let (imfs, sifts) = (Some(self.count()), Some(self.most_sifts()));
-        emd_core::Settings { method, imfs, sifts, stop, trials, noise, seed }
+        emd_core::Settings {
+            method,
+            imfs,
+            sifts,
+            stop,
+            trials,
+            noise,
+            seed,
+            vmd,
+            wavelet: self.wavelet.clone(),
+        }
     }
 
     pub(super) fn validate(&self, segment: usize) -> Result<(), Failure> {
+        if self.imfs == ImfCount::Auto && !self.method.sifts() {
+            return Err(
+                "every mode of this method changes with their number, so `imfs` must be a count"
+                    .into(),
+            );
+        }
         self.decomposition(0).validate()?;
-        check_terms(&self.entropies, self.scales, segment)
+        check_terms(&self.entropies, (self.scales, self.composite), segment)
     }
 
     pub(super) fn names(&self) -> Vec<String> {
@@ -123,6 +158,8 @@ impl ImfEntropies {
     pub(super) fn append(&self, modes: &Modes, row: &mut Vec<f64>) -> Result<(), Failure> {
         let energies = entropy::energy_entropy_terms(modes.imfs())?;
         let mut imfs = modes.imfs().zip(energies);
-        imfs.try_for_each(|imf| append_terms(&self.entropies, self.scales, imf, row))
+        imfs.try_for_each(|imf| {
+            append_terms(&self.entropies, (self.scales, self.composite), imf, row)
+        })
     }
 }

@@ -1,7 +1,7 @@
 //! Between a model and its schema. Every field is named, so that a new setting cannot be left out.
 
-use emd_core::{Method, Stop};
-use entropy::{Dispersion, Fuzzy, Measure, Permutation, Sample, Spectral};
+use emd_core::{Method, Stop, Vmd};
+use entropy::{Approximate, Dispersion, Fuzzy, Measure, Permutation, Sample, Spectral};
 use machine::Orders;
 
 use super::schema::{self, Decomposition, Entropy};
@@ -117,14 +117,36 @@ impl From<Block> for schema::Block {
                     stop,
                     trials,
                     noise,
+                    vmd,
+                    wavelet,
                     entropies,
                     scales,
+                    composite,
                 } = block;
-                let (method, stop, entropies) = (method.into(), stop.into(), each(entropies));
-                Self::ImfEntropies { method, imfs, sifts, stop, trials, noise, entropies, scales }
+                let Vmd { alpha, tau, tolerance, iterations } = vmd;
+                let method = match method {
+                    Method::Emd => Decomposition::Emd,
+                    Method::Eemd => Decomposition::Eemd,
+                    Method::Ceemdan => Decomposition::Ceemdan,
+                    Method::Iceemdan => Decomposition::Iceemdan,
+                    Method::Vmd => Decomposition::Vmd { alpha, tau, tolerance, iterations },
+                    Method::WaveletPackets => Decomposition::WaveletPackets { wavelet },
+                };
+                let (stop, entropies) = (stop.into(), each(entropies));
+                Self::ImfEntropies {
+                    method,
+                    imfs,
+                    sifts,
+                    stop,
+                    trials,
+                    noise,
+                    entropies,
+                    scales,
+                    composite,
+                }
             }
-            Block::Entropies(Entropies { entropies, scales }) => {
-                Self::Entropies { entropies: each(entropies), scales }
+            Block::Entropies(Entropies { entropies, scales, composite }) => {
+                Self::Entropies { entropies: each(entropies), scales, composite }
             }
             Block::BandEnergies(BandEnergies { bands, top }) => Self::BandEnergies { bands, top },
             Block::SpectralProfile(SpectralProfile { bands, top, kurtosis_bands }) => {
@@ -155,18 +177,42 @@ impl From<schema::Block> for Block {
                 noise,
                 entropies,
                 scales,
-            } => Self::ImfEntropies(ImfEntropies {
-                method: method.into(),
-                imfs: ImfCount::Fixed(imfs),
-                sifts: Some(sifts),
-                stop: stop.into(),
-                trials,
-                noise,
-                entropies: each(entropies),
-                scales,
-            }),
-            Stored::Entropies { entropies, scales } => {
-                Self::Entropies(Entropies { entropies: each(entropies), scales })
+                composite,
+            } => {
+                // What the method does not use keeps its default.
+                let ImfEntropies { mut vmd, mut wavelet, .. } = Default::default();
+                let method = match method {
+                    Decomposition::Emd => Method::Emd,
+                    Decomposition::Eemd => Method::Eemd,
+                    Decomposition::Ceemdan => Method::Ceemdan,
+                    Decomposition::Iceemdan => Method::Iceemdan,
+                    Decomposition::Vmd { alpha, tau, tolerance, iterations } => {
+                        vmd = Vmd { alpha, tau, tolerance, iterations };
+                        Method::Vmd
+                    }
+                    Decomposition::WaveletPackets { wavelet: name } => {
+                        wavelet = name;
+                        Method::WaveletPackets
+                    }
+                };
+                let (imfs, sifts, stop, entropies) =
+                    (ImfCount::Fixed(imfs), Some(sifts), stop.into(), each(entropies));
+                Self::ImfEntropies(ImfEntropies {
+                    method,
+                    imfs,
+                    sifts,
+                    stop,
+                    trials,
+                    noise,
+                    vmd,
+                    wavelet,
+                    entropies,
+                    scales,
+                    composite,
+                })
+            }
+            Stored::Entropies { entropies, scales, composite } => {
+                Self::Entropies(Entropies { entropies: each(entropies), scales, composite })
             }
             Stored::BandEnergies { bands, top } => Self::BandEnergies(BandEnergies { bands, top }),
             Stored::SpectralProfile { bands, top, kurtosis_bands } => {
@@ -201,13 +247,6 @@ macro_rules! paired {
     };
 }
 
-paired! { Method, Decomposition;
-    [Method::Emd] = [Decomposition::Emd];
-    [Method::Eemd] = [Decomposition::Eemd];
-    [Method::Ceemdan] = [Decomposition::Ceemdan];
-    [Method::Iceemdan] = [Decomposition::Iceemdan];
-}
-
 paired! { Stop, schema::Stop;
     [Stop::Count] = [schema::Stop::Count];
     [Stop::SNumber(streak)] = [schema::Stop::SNumber(streak)];
@@ -226,6 +265,8 @@ paired! { Term, Entropy;
     [Term::Of(Measure::Dispersion(Dispersion { order, delay, classes, normalise }))]
         = [Entropy::Dispersion { order, delay, classes, normalise }];
     [Term::Of(Measure::Spectral(Spectral { normalise }))] = [Entropy::Spectral { normalise }];
+    [Term::Of(Measure::Approximate(Approximate { order, delay, tolerance }))]
+        = [Entropy::Approximate { order, delay, tolerance }];
 }
 
 paired! { Spectrum, schema::Spectrum;

@@ -55,10 +55,14 @@ pub enum Block {
         noise: f64,
         entropies: Vec<Entropy>,
         scales: usize,
+        #[serde(default)]
+        composite: bool,
     },
     Entropies {
         entropies: Vec<Entropy>,
         scales: usize,
+        #[serde(default)]
+        composite: bool,
     },
     BandEnergies {
         bands: usize,
@@ -90,6 +94,8 @@ pub enum Decomposition {
     Eemd,
     Ceemdan,
     Iceemdan,
+    Vmd { alpha: f64, tau: f64, tolerance: f64, iterations: usize },
+    WaveletPackets { wavelet: String },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -110,6 +116,7 @@ pub enum Entropy {
     Fuzzy { order: usize, delay: usize, tolerance: f64, power: f64 },
     Dispersion { order: usize, delay: usize, classes: usize, normalise: bool },
     Spectral { normalise: bool },
+    Approximate { order: usize, delay: usize, tolerance: f64 },
 }
 
 /// A feature is standardised as (value − `mean`) × `factor`.

@@ -19,8 +19,9 @@ const BINS: usize = 257;
 pub struct Mode {
     name: String,
     rms: f64,
+    /// About its mean, so that a sensor's offset has none.
     energy_share: f64,
-    /// From the crossings of its mean: in Hz, or without a rate in cycles a sample.
+    /// Its centre, or for a sifted mode from the crossings of its mean: in Hz, or without a rate in cycles a sample.
     frequency: f64,
     kurtosis: f64,
 }
@@ -32,12 +33,18 @@ pub fn summarise(modes: &Modes, rate: f64) -> Vec<Mode> {
         let crossings = values.windows(2).filter(|pair| (pair[0] > mean) != (pair[1] > mean));
         let frequency = rate * crossings.count() as f64 / (2 * values.len()) as f64;
         let (rms, kurtosis) = (stats::rms(values), stats::kurtosis(values));
-        Mode { name, rms, energy_share: 0.0, frequency, kurtosis }
+        (Mode { name, rms, energy_share: 0.0, frequency, kurtosis }, stats::sd(values))
     };
-    let mut summary: Vec<Mode> =
-        named(modes).collect::<Vec<_>>().into_par_iter().map(describe).collect();
-    let total = summary.iter().map(|mode| mode.rms).fold(0.0, f64::hypot);
-    summary.iter_mut().for_each(|mode| mode.energy_share = stats::ratio(mode.rms, total).powi(2));
+    let (mut summary, deviations): (Vec<Mode>, Vec<f64>) =
+        named(modes).collect::<Vec<_>>().into_par_iter().map(describe).unzip();
+    let total = deviations.iter().copied().fold(0.0, f64::hypot);
+    for (mode, deviation) in summary.iter_mut().zip(deviations) {
+        mode.energy_share = stats::ratio(deviation, total).powi(2);
+    }
+    summary
+        .iter_mut()
+        .zip(modes.centres())
+        .for_each(|(mode, centre)| mode.frequency = centre * rate);
     summary
 }
 
