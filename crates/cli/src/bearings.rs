@@ -4,7 +4,6 @@ use anyhow::Result;
 use machine::{Catalogue, Listed, Machine};
 use recordings::Intake;
 use report::results::machines;
-use serde_json::{Map, json};
 
 use crate::console;
 use crate::flags::{Description, Global, positive};
@@ -48,15 +47,7 @@ impl Args {
         if !global.json {
             return console::say_lines(machines::bearings(&rows, self.rpm));
         }
-        rows.iter().try_for_each(|row| {
-            let (geometry, orders) = (row.bearing.geometry, row.bearing.orders);
-            let hz = self.rpm.map(|rpm| {
-                Map::from_iter(orders.known().map(|(e, order)| (e.to_string(), json!(order * rpm / 60.0))))
-            });
-            let name = self.bearing.clone().unwrap_or(row.to_string());
-            console::json(&json!({
-                "name": name, "geometry": geometry, "orders": orders, "hz": hz, "source": row.source,
-            }))
-        })
+        let object = |row| machines::bearing_object(row, self.bearing.as_deref(), self.rpm);
+        rows.iter().try_for_each(|row| console::json(&object(row)))
     }
 }

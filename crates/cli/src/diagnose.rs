@@ -3,11 +3,10 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use drivetrain::Settings;
-use pipelines::{Answer, Model, References};
-use recordings::Intake;
+use pipelines::{Model, References};
 use recordings::dataset::{Entry, named_by};
-use report::results::diagnosis::{self, Case, MOST_DRAWN, MOST_REFERENCES, Setting};
+use report::results::Examiner;
+use report::results::diagnosis::{self, MOST_DRAWN};
 
 use crate::batch::{self, Batch};
 use crate::console;
@@ -53,15 +52,13 @@ impl Args {
             .map(PathBuf::as_path);
         Outputs::report(&self.report).check(inputs.chain(self.machine.files()))?;
         let intake = self.machine.intake(&self.source, self.scrutiny.gears, &files[0].path)?;
-        let model = self.model.as_deref().map(Model::load).transpose()?;
+        let model = self.model.as_deref().map(Model::load).transpose()?.map(Into::into);
         let for_report = self.report.is_some();
         let examiner = Examiner { intake, references: References::new(good), model, settings };
-        if let Ok(machine) = examiner.intake.machine(&files[0]) {
-            // Once for all files, as a rule, and so that a bad reference fails once.
-            examiner.references.on(&machine, &examiner.intake, &settings)?;
-        }
+        examiner.prepare(&files[0])?;
         let work = |index, entry: &Entry| {
-            examiner.examine(entry, (for_report && index < MOST_DRAWN).then_some(files.len()))
+            Ok(examiner
+                .examine(entry, (for_report && index < MOST_DRAWN).then_some(files.len()))?)
         };
         let mut cases = Vec::new();
         let batch = Batch::run(&files, for_report, work, |case| {
@@ -78,35 +75,5 @@ impl Args {
             write_report(&self.report, || Ok(diagnosis::page(&basis, cases, &batch.failures)))?;
         }
         batch.finish()
-    }
-}
-
-/// What every file of a run is judged with.
-#[derive(Default)]
-pub struct Examiner {
-    pub intake: Intake,
-    pub references: References,
-    pub model: Option<Model>,
-    pub settings: Settings,
-}
-
-impl Examiner {
-    /// Judges a file, and draws the evidence if it is `among` so many on a page.
-    pub fn examine(&self, entry: &Entry, among: Option<usize>) -> Result<Case> {
-        let Self { intake, references, model, settings } = self;
-        let model = model.as_ref();
-        let (measurement, machine) = intake.read(entry, Answer::channels_for(model))?;
-        let good = references.on(&machine, intake, settings)?;
-        let answer = Answer::new(&measurement, &machine, &good, model, settings, &())?;
-        let Some(among) = among else { return Ok(answer.into()) };
-        let references = references
-            .read(&machine, intake)?
-            .take(MOST_REFERENCES)
-            .collect::<Result<Vec<_>, _>>()?;
-        Ok(Case::drawn(
-            answer,
-            &measurement,
-            Setting { machine: &machine, references: &references, model, among },
-        ))
     }
 }

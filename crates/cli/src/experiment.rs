@@ -10,14 +10,11 @@ use crate::flags::{Global, Machine, Source, count};
 use crate::outputs::Outputs;
 use crate::usage::wrong_usage;
 
-/// A labelled data set and the pipeline to run on it.
+/// A labelled data set, and how it is read.
 #[derive(Debug, Args)]
 pub struct Experiment {
     /// A folder with a subfolder for each label, or a CSV manifest with the columns path and label
     pub dataset: PathBuf,
-    /// A name from `vibdx presets`, or a TOML file
-    #[arg(long, default_value = PRESETS[0].0)]
-    pub pipeline: String,
     /// Samples in a segment, whatever the pipeline says
     #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
     segment: Option<usize>,
@@ -27,30 +24,51 @@ pub struct Experiment {
     machine: Machine,
 }
 
+/// The pipeline of a command that runs one.
+#[derive(Debug, Args)]
+pub struct OnePipeline {
+    /// A name from `vibdx presets`, or a TOML file
+    #[arg(long = "pipeline", value_name = "PIPELINE", default_value = PRESETS[0].0)]
+    name: String,
+}
+
+impl OnePipeline {
+    /// Its name, as a list of one.
+    pub fn names(&self) -> &[String] {
+        std::slice::from_ref(&self.name)
+    }
+}
+
 impl Experiment {
     /// Says what was done to which data.
-    pub fn heading(&self, done: &str) -> String {
-        format!("{done} the pipeline {} on {}", self.pipeline, self.dataset.display())
+    pub fn heading(&self, done: &str, pipelines: &[String]) -> String {
+        let s = if pipelines.len() == 1 { "" } else { "s" };
+        format!("{done} the pipeline{s} {} on {}", pipelines.join(", "), self.dataset.display())
     }
 
-    /// The pipeline and the data set, read once it is clear that the outputs can be written.
+    /// The pipelines and the data set, read once it is clear that the outputs can be written.
     pub fn load(
         &self,
+        names: &[String],
         global: &Global,
         outputs: Outputs,
         progress: &dyn Progress,
-    ) -> Result<(Pipeline, Dataset)> {
-        let mut pipeline = seeded_pipeline(&self.pipeline, global)?;
-        if let Some(segment) = self.segment {
-            pipeline = pipeline.with_segment(segment);
-            pipeline.validate().map_err(wrong_usage)?;
-        }
-        let recordings = recordings::dataset::list(&self.dataset)?;
-        let recordings = recordings.iter().map(|entry| entry.path.as_path());
-        let others = self.machine.files().chain([&self.dataset, Path::new(&self.pipeline)]);
+    ) -> Result<(Vec<Pipeline>, Dataset)> {
+        let pipeline = |name: &String| {
+            let pipeline = self
+                .segment
+                .into_iter()
+                .fold(seeded_pipeline(name, global)?, Pipeline::with_segment);
+            pipeline.validate().map(|()| pipeline).map_err(wrong_usage)
+        };
+        let pipelines = names.iter().map(pipeline).collect::<Result<_>>()?;
+        let entries = recordings::dataset::list(&self.dataset)?;
+        let recordings = entries.iter().map(|entry| entry.path.as_path());
+        let others =
+            self.machine.files().chain([&*self.dataset]).chain(names.iter().map(Path::new));
         outputs.check(recordings.chain(others))?;
         let intake = self.machine.intake(&self.source, None, &self.dataset)?;
-        Ok((pipeline, Dataset::open(&self.dataset, &intake, progress)?))
+        Ok((pipelines, Dataset::of(&self.dataset, &entries, &intake, progress)?))
     }
 }
 

@@ -13,7 +13,7 @@ use report::results::{counted, monitoring, plant, status, work};
 
 use crate::console;
 use crate::flags::{Global, Machine, Source, count, positive};
-use crate::outputs::{Outputs, write_report, write_text};
+use crate::outputs::{Outputs, write_report};
 use crate::usage::wrong_usage;
 
 const STREAM: &str = "standard input";
@@ -130,18 +130,9 @@ impl Printer {
 impl Args {
     pub fn run(self, global: &Global) -> Result<()> {
         let intake = self.machine.intake(&self.source, None, &self.from)?;
-        if let Some(out) = self
-            .out
-            .as_ref()
-            .filter(|out| !out.extension().is_some_and(|end| end.eq_ignore_ascii_case("csv")))
-        {
-            return Err(wrong_usage(format!(
-                "{}: the work list is a CSV table; end its name in .csv",
-                out.display()
-            )));
-        }
-        let (state, tables) = (self.state.as_deref(), Vec::from_iter(self.out.as_deref()));
-        Outputs { state, tables, ..Outputs::report(&self.report) }.check(
+        let texts = Vec::from_iter(self.out.as_deref().map(|out| (out, &["csv"][..])));
+        let state = self.state.as_deref();
+        Outputs { state, texts, ..Outputs::report(&self.report) }.check(
             self.state.iter().chain([&self.from]).map(Path::new).chain(self.machine.files()),
         )?;
         let (json, for_report) = (global.json, self.report.is_some());
@@ -188,21 +179,11 @@ impl Args {
         self.resume(&mut site, &printer)?;
         let name = self.from.display().to_string();
         let report = |site: &Site| {
-            let machines = work_list(site.points());
-            self.out
-                .as_ref()
-                .map_or(Ok(()), |out| write_text(out, &work::table(&machines).csv()))?;
-            match (&self.report, site.points()) {
-                (Some(path), _) if site.is_fleet() => Ok(plant::write(path, &name, &machines)?),
-                (_, [Point { folder: Some(one), .. }]) => {
-                    write_report(&self.report, || Ok(monitoring::point(&name, one)?))
-                }
-                _ => Ok(()),
-            }
+            plant::write_site(site, &name, self.out.as_deref(), self.report.as_deref())
         };
         // The outputs may lie on the share that has dropped.
         let refresh = |site: &Site| {
-            report(site).unwrap_or_else(|error| console::complain(&error));
+            report(site).unwrap_or_else(|error| console::complain(&error.into()));
             Ok(())
         };
         let receipt = if printer.each { Receipt::Each } else { Receipt::Batch };

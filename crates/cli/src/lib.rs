@@ -64,7 +64,7 @@ enum Command {
     Monitor(follow::Args),
     /// Fit a model to labelled recordings
     Train(train::Args),
-    /// Cross-validate a pipeline on labelled recordings
+    /// Cross-validate pipelines on labelled recordings, and compare them
     Evaluate(evaluate::Args),
     /// Write a pipeline's features, a row for each segment
     Features(features::Args),

@@ -13,6 +13,8 @@ use crate::usage::wrong_usage;
 pub struct Outputs<'a> {
     /// Each of them `.csv` or `.npy`.
     pub tables: Vec<&'a Path>,
+    /// Text files, each with the extensions that it may have.
+    pub texts: Vec<(&'a Path, &'a [&'a str])>,
     /// A model file, of any name.
     pub model: Option<&'a Path>,
     /// A monitor's state, which checks its own place but must be no other output.
@@ -31,7 +33,8 @@ impl<'a> Outputs<'a> {
     pub fn check<'i>(&self, inputs: impl IntoIterator<Item = &'i Path>) -> Result<()> {
         let inputs: Vec<&Path> = inputs.into_iter().collect();
         let mut places = Vec::from_iter(self.state.and_then(|state| writable_place(state).ok()));
-        for path in self.tables.iter().copied().chain(self.model).chain(self.report) {
+        let texts = self.texts.iter().map(|text| text.0);
+        for path in self.tables.iter().copied().chain(texts).chain(self.model).chain(self.report) {
             recordings::ensure_not_input(path, &inputs)?;
             let place = writable_place(path).with_context(|| path.display().to_string())?;
             if places.contains(&place) {
@@ -44,8 +47,17 @@ impl<'a> Outputs<'a> {
             .iter()
             .try_for_each(|path| TableFormat::of(path).map(drop))
             .map_err(wrong_usage)?;
+        if let Some((path, ends)) =
+            self.texts.iter().find(|(path, ends)| !has_extension(path, ends))
+        {
+            return Err(wrong_usage(format!(
+                "{}: end its name in .{}",
+                path.display(),
+                ends.join(" or .")
+            )));
+        }
         // This also saves the first recording in `--report *.csv`.
-        match self.report.filter(|path| !is_html(path)) {
+        match self.report.filter(|path| !has_extension(path, &["html", "htm"])) {
             Some(path) => Err(wrong_usage(format!(
                 "{}: a report is an HTML page; end its name in .html",
                 path.display()
@@ -55,9 +67,9 @@ impl<'a> Outputs<'a> {
     }
 }
 
-fn is_html(path: &Path) -> bool {
-    let extension = path.extension().unwrap_or_default();
-    ["html", "htm"].iter().any(|html| extension.eq_ignore_ascii_case(html))
+/// Whether its name ends in one of these, in any case.
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|end| own.eq_ignore_ascii_case(end)))
 }
 
 /// The path with every link resolved.

@@ -7,7 +7,7 @@ use pipelines::{Model, TrainingSummary};
 use report::results::training;
 
 use crate::console::{self, Bar};
-use crate::experiment::Experiment;
+use crate::experiment::{Experiment, OnePipeline};
 use crate::flags::Global;
 use crate::outputs::{Outputs, write_report};
 
@@ -22,6 +22,8 @@ pub struct Args {
     #[arg(long, value_name = "FILE.html")]
     report: Option<PathBuf>,
     #[command(flatten)]
+    pipeline: OnePipeline,
+    #[command(flatten)]
     experiment: Experiment,
 }
 
@@ -29,12 +31,13 @@ impl Args {
     pub fn run(self, global: &Global) -> Result<()> {
         let bar = Bar::new();
         let outputs = Outputs { model: Some(&self.out), ..Outputs::report(&self.report) };
-        let (pipeline, dataset) = self.experiment.load(global, outputs, &bar)?;
-        let model = Model::train(&pipeline, &dataset, &bar)?;
+        let (pipelines, dataset) =
+            self.experiment.load(self.pipeline.names(), global, outputs, &bar)?;
+        let model = Model::train(&pipelines[0], &dataset, &bar)?;
         model.save(&self.out)?;
         let (summary, out) =
             (TrainingSummary::new(&model, &dataset), self.out.display().to_string());
-        let heading = self.experiment.heading("Trained");
+        let heading = self.experiment.heading("Trained", self.pipeline.names());
         write_report(&self.report, || {
             Ok(training::page(&summary, &model, &format!("{heading}, as {out}")))
         })?;

@@ -44,9 +44,10 @@ impl Severity {
             let rpm = rpm.map(|rpm| rpm * machine.nearest_shaft(&channel.position).order);
             let band = velocity_band(rpm);
             let (low, high) = (*band.start(), band.end().min(channel.rate / 2.0));
-            // With under a period of the lowest frequency, the band's bottom is not there to measure.
-            let is_held = high > low && channel.samples.len() as f64 >= channel.rate / low;
-            if channel.unit.is_none() || !is_held || channel.unrepaired() == Some(Problem::Dead) {
+            if channel.unit.is_none()
+                || !channel.holds(&band)
+                || channel.unrepaired() == Some(Problem::Dead)
+            {
                 return Ok(None);
             }
             Ok(channel.velocity_rms(band)?.map(|velocity| Self {

@@ -1,19 +1,22 @@
 //! The wavelet packet transform (Coifman and Wickerhauser 1992), with mirrored ends.
 
 use std::str::FromStr;
-use std::sync::Arc;
 
-use osclet::{BorderMode, DwtExecutor, Osclet};
+use osclet::WaveletFilterProvider;
 
+use crate::correlation::add_correlation;
 use crate::error::{check_setting, check_size};
 use crate::{Error, check_finite};
 
 const MOST_LEVELS: usize = 10;
-const FITS: &str = "the buffers fit the wavelet";
 
 /// An orthogonal wavelet, parsed from its name in PyWavelets and MATLAB, such as `db4`.
-#[derive(Clone)]
-pub struct Wavelet(Arc<dyn DwtExecutor<f64> + Send + Sync>);
+// Only the filters are osclet's: its vector code wraps the ends around where it is asked to mirror them.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Wavelet {
+    /// The even and the odd taps of the low-pass, and then of the high-pass.
+    phases: [[Vec<f64>; 2]; 2],
+}
 
 impl FromStr for Wavelet {
     type Err = Error;
@@ -24,7 +27,7 @@ impl FromStr for Wavelet {
             Db1, Db2, Db3, Db4, Db5, Db6, Db7, Db8, Db9, Db10, Db11, Db12, Db13, Db14, Db15, Db16,
             Db17, Db18, Db19, Db20,
         ];
-        let (lower, ends) = (name.to_lowercase(), BorderMode::Reflect);
+        let lower = name.to_lowercase();
         let place = |family, first: usize| {
             lower.strip_prefix(family)?.parse::<usize>().ok()?.checked_sub(first)
         };
@@ -34,10 +37,19 @@ impl FromStr for Wavelet {
             [Sym2, Sym3, Sym4, Sym5, Sym6, Sym7, Sym8, Sym9, Sym10].get(place("sym", 2)?).copied()
         };
         let coiflet = || [Coif1, Coif2, Coif3, Coif4, Coif5].get(place("coif", 1)?).copied();
-        let filters = (daubechies().map(|one| Osclet::make_daubechies_f64(one, ends)))
-            .or_else(|| symlet().map(|one| Osclet::make_symlet_f64(one, ends)))
-            .or_else(|| coiflet().map(|one| Osclet::make_coiflet_f64(one, ends)));
-        filters.map(Self).ok_or_else(|| Error::UnknownWavelet(name.into()))
+        let low: Vec<f64> = (daubechies().map(|one| one.get_wavelet().into_owned()))
+            .or_else(|| symlet().map(|one| one.get_wavelet().into_owned()))
+            .or_else(|| coiflet().map(|one| one.get_wavelet().into_owned()))
+            .ok_or_else(|| Error::UnknownWavelet(name.into()))?;
+        let high = low
+            .iter()
+            .rev()
+            .zip([1.0, -1.0].iter().cycle())
+            .map(|(tap, sign)| tap * sign)
+            .collect();
+        let split =
+            |taps: Vec<f64>| [0, 1].map(|phase| taps[phase..].iter().step_by(2).copied().collect());
+        Ok(Self { phases: [low, high].map(split) })
     }
 }
 
@@ -60,25 +72,60 @@ impl Wavelet {
             "from 1 to 10",
         )?;
         // With less, every coefficient would be one of the mirrored ends.
-        check_finite(signal, (self.0.filter_length() - 1) << level)?;
-        let (mut lengths, mut coefficients) = (vec![signal.len()], Vec::new());
-        let mut scratch = vec![0.0; self.0.required_scratch_size(signal.len())];
+        check_finite(signal, (self.taps() - 1) << level)?;
+        let (mut lengths, mut coefficients, mut phase) =
+            (vec![signal.len()], Vec::new(), Vec::new());
         for depth in 0..level {
             let (len, parents) = (lengths[depth], if depth == 0 { signal } else { &coefficients });
-            let half = self.0.dwt_size(len).approx_length;
+            let half = (len + self.taps() - 1) / 2;
             let mut children = vec![0.0; half << (depth + 1)];
             for (parent, pair) in parents.chunks_exact(len).zip(children.chunks_exact_mut(2 * half))
             {
-                let (approximation, detail) = pair.split_at_mut(half);
-                self.0
-                    .execute_forward_with_scratch(parent, approximation, detail, &mut scratch)
-                    .expect(FITS);
+                self.split(parent, &mut phase, pair);
             }
             lengths.push(half);
             coefficients = children;
         }
         check_finite(&coefficients, 0).map_err(|_| Error::Overflow)?;
         Ok(WaveletPackets { wavelet: self.clone(), lengths, coefficients })
+    }
+
+    fn taps(&self) -> usize {
+        2 * self.phases[0][0].len()
+    }
+
+    /// Adds a packet's approximation and detail to the halves of `pair`.
+    fn split(&self, parent: &[f64], samples: &mut Vec<f64>, pair: &mut [f64]) {
+        let half = pair.len() / 2;
+        for phase in 0..2 {
+            samples.clear();
+            samples.extend(parent[..self.taps() - 2].iter().rev().skip(phase).step_by(2));
+            samples.extend(parent[phase..].iter().step_by(2));
+            samples.extend(
+                parent
+                    .iter()
+                    .rev()
+                    .skip((parent.len() + phase) % 2)
+                    .step_by(2)
+                    .take(self.taps() / 2),
+            );
+            for (child, filter) in pair.chunks_exact_mut(half).zip(&self.phases) {
+                add_correlation(samples, &filter[phase], child);
+            }
+        }
+    }
+
+    /// What an approximation (side 0) or a detail (side 1) gives to the `len` samples of its parent.
+    fn join(&self, child: &[f64], side: usize, len: usize) -> Vec<f64> {
+        let [even, odd] = self.phases[side].each_ref().map(|taps| {
+            let mut sums = vec![0.0; len.div_ceil(2)];
+            add_correlation(child, &Vec::from_iter(taps.iter().rev().copied()), &mut sums);
+            sums
+        });
+        let mut parent =
+            Vec::from_iter(even.into_iter().zip(odd).map(<[f64; 2]>::from)).into_flattened();
+        parent.truncate(len);
+        parent
     }
 }
 
@@ -91,18 +138,11 @@ impl WaveletPackets {
     /// What each band holds of the signal, the highest first. They sum to it.
     pub fn bands(&self) -> Result<impl Iterator<Item = Vec<f64>>, Error> {
         check_size(self.lengths[0] * self.nodes().len())?;
-        let (filters, zeros) = (&self.wavelet.0, vec![0.0; self.lengths[1]]);
-        Ok(self.nodes().map(move |node| {
-            let mut band = self.packet(node).to_vec();
-            for (height, &len) in self.lengths.iter().rev().skip(1).enumerate() {
-                let mut pair = [&band[..], &zeros[..band.len()]];
-                pair.rotate_left(node >> height & 1);
-                let mut parent = vec![0.0; filters.idwt_size(osclet::DwtSize::new(band.len()))];
-                filters.execute_inverse(pair[0], pair[1], &mut parent).expect(FITS);
-                parent.truncate(len);
-                band = parent;
-            }
-            band
+        Ok(self.nodes().map(|node| {
+            let parents = self.lengths.iter().rev().skip(1).enumerate();
+            parents.fold(self.packet(node).to_vec(), |band, (height, &len)| {
+                self.wavelet.join(&band, node >> height & 1, len)
+            })
         }))
     }
 

@@ -292,3 +292,43 @@ fn a_warm_plan_does_not_allocate_as_it_sifts() {
         assert_eq!([allocations(2, 1), allocations(8, 5)], [expected; 2], "{method:?}");
     }
 }
+
+fn vmd(imfs: usize, iterations: usize, tolerance: f64) -> Settings {
+    let vmd = emd_core::Vmd { iterations, tolerance, ..Default::default() };
+    Settings { method: Method::Vmd, imfs: Some(imfs), vmd, ..Settings::default() }
+}
+
+#[test]
+fn vmd_parts_tones_of_an_odd_length_in_any_unit() {
+    let centres = [0.31, 0.12, 0.02];
+    let tones = centres.map(|centre| {
+        Vec::from_iter(
+            (0..1001).map(|i| (std::f64::consts::TAU * centre * (f64::from(i) + 0.5)).cos()),
+        )
+    });
+    for unit in [1.0, 1e-9, 1e200] {
+        let signal =
+            Vec::from_iter((0..1001).map(|i| unit * tones.iter().map(|tone| tone[i]).sum::<f64>()));
+        let modes = emd_core::decompose(&signal, &vmd(3, 498, 1e-7)).unwrap();
+        for (index, imf) in modes.imfs().enumerate() {
+            assert!((modes.centres()[index] - centres[index]).abs() < 1e-3);
+            assert!(
+                (50..950).all(|i| (imf[i] / unit - tones[index][i]).abs() < 0.02)
+                    && imf.len() == 1001
+            );
+        }
+    }
+    assert_eq!(emd_core::decompose(&[0.0; 9], &vmd(2, 498, 1e-7)).unwrap().real_imfs(), 0);
+}
+
+#[test]
+fn the_memory_of_vmd_does_not_grow_with_its_steps() {
+    let signal = Vec::from_iter((0..2000).map(|i| f64::from(i * i % 101)));
+    let [_, few, many] = [1, 2, 300].map(|iterations| {
+        allocation_counter::measure(|| {
+            drop(emd_core::decompose(&signal, &vmd(4, iterations, 0.0)).unwrap())
+        })
+    });
+    assert_eq!(few.bytes_total, many.bytes_total);
+    assert!(many.bytes_max < 24 * 8 * 2000, "{}", many.bytes_max);
+}

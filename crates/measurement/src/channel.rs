@@ -135,6 +135,12 @@ impl Channel {
         Ok(Cow::Owned(Self { unit: Some(unit), ..self.with_samples(samples) }))
     }
 
+    /// Whether a band in Hz starts below the Nyquist frequency, and there is a period of its lowest frequency.
+    pub fn holds(&self, band: &RangeInclusive<f64>) -> bool {
+        let (low, high) = (*band.start(), band.end().min(self.rate / 2.0));
+        high > low && self.samples.len() as f64 >= self.rate / low
+    }
+
     /// The RMS velocity in mm/s within a band in Hz, if the unit is one of vibration.
     pub fn velocity_rms(&self, band: RangeInclusive<f64>) -> Result<Option<f64>, Error> {
         let Some((order, factor)) = self.unit.and_then(|unit| unit.to(Unit::MM_PER_S)) else {

@@ -43,14 +43,23 @@ impl Keep {
         })
     }
 
+    /// The same, in a folder that exists.
+    pub(crate) fn prepared(&self, within: &Path) -> Result<Option<PathBuf>> {
+        let state = self.named(within);
+        state
+            .as_deref()
+            .and_then(Path::parent)
+            .filter(|_| !within.is_empty())
+            .map(made)
+            .transpose()?;
+        Ok(state)
+    }
+
     /// Gives a point its state.
     pub(crate) fn attach(&self, folder: Folder, within: &Path) -> Result<Folder> {
-        match (self, self.named(within)) {
+        match (self, self.prepared(within)?) {
             (Self::Under(states), _) => folder.with_state_under(made(states)?),
-            (_, Some(state)) => {
-                state.parent().filter(|_| !within.is_empty()).map(made).transpose()?;
-                folder.with_state(&state)
-            }
+            (_, Some(state)) => folder.with_state(&state),
             _ => Ok(folder),
         }
     }

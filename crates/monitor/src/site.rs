@@ -102,12 +102,18 @@ impl Site {
         &self.points
     }
 
+    /// The state file that was named for a point, with its folder made. A site of that point alone can then
+    /// bring it up to date, in another process or on another computer.
+    pub fn state_of(&self, point: &Point) -> Result<Option<PathBuf>> {
+        self.setup.keep.prepared(self.setup.within(&point.source))
+    }
+
     /// The one point of a site that is no fleet, once it has a recording.
     pub fn single(&self) -> Option<&Follower> {
         self.points.first().filter(|_| !self.is_fleet())?.follower()
     }
 
-    /// Hands over the verdicts that the states hold from earlier runs. Call it before the first run.
+    /// Hands over the verdicts that the states hold: before the first run, those of earlier ones.
     pub fn replay<E: From<Error>>(
         &mut self,
         mut deliver: impl FnMut(&Point, &Record) -> Result<(), E>,

@@ -127,16 +127,26 @@ fn repaired(measurement: Measurement) -> Result<Measurement> {
 impl Dataset {
     /// Reads a folder with a subfolder for each label, or a manifest.
     pub fn open(path: &Path, intake: &Intake, progress: &dyn Progress) -> Result<Self> {
-        Self::open_keeping(MOST_KEPT, path, intake, progress)
+        Self::of(path, &recordings::dataset::list(path)?, intake, progress)
     }
 
-    fn open_keeping(
-        most: usize,
-        path: &Path,
+    /// Reads the entries of a list, which errors call `name`.
+    pub fn of(
+        name: &Path,
+        entries: &[Entry],
         intake: &Intake,
         progress: &dyn Progress,
     ) -> Result<Self> {
-        let entries = recordings::dataset::list(path)?;
+        Self::keeping(MOST_KEPT, name, entries, intake, progress)
+    }
+
+    fn keeping(
+        most: usize,
+        path: &Path,
+        entries: &[Entry],
+        intake: &Intake,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
         progress.start("Reading", entries.len());
         let seen = AtomicUsize::new(0);
         let read = |entry| {
@@ -152,7 +162,7 @@ impl Dataset {
         // Gathered before they are checked, so that the error is that of the first bad file.
         let members: Vec<Result<Member>> = entries.par_iter().map(read).collect();
         let mut dataset = Self { path: Some(path.to_owned()), ..Self::default() };
-        for (member, entry) in members.into_iter().zip(&entries) {
+        for (member, entry) in members.into_iter().zip(entries) {
             dataset.add(member?, &entry.label, entry.group.as_deref());
         }
         Ok(dataset)
@@ -196,6 +206,16 @@ impl Dataset {
     /// The labels, in the order in which they first occur.
     pub fn labels(&self) -> Vec<String> {
         self.labels.iter().cloned().collect()
+    }
+
+    /// The label of a class.
+    pub fn label(&self, class: usize) -> &str {
+        &self.labels[class]
+    }
+
+    /// The name of a member's group: its own, unless a group was named.
+    pub fn group_of(&self, member: usize) -> &str {
+        &self.groups[self.members[member].group]
     }
 
     /// The measurements.
@@ -261,8 +281,9 @@ mod tests {
         let options =
             Options { rate: Some(1000.0), tach: Some("rpm".into()), ..Options::default() };
         let intake = Intake::new(options).unwrap();
+        let entries = recordings::dataset::list(folder.path()).unwrap();
         let [kept, dropped] = [600, 599]
-            .map(|most| Dataset::open_keeping(most, folder.path(), &intake, &()).unwrap());
+            .map(|most| Dataset::keeping(most, folder.path(), &entries, &intake, &()).unwrap());
         let [kept, dropped] = [&kept, &dropped].map(|dataset| &dataset.members[0]);
         assert_eq!(dropped.measurement().unwrap(), kept.measurement().unwrap());
         write(200).unwrap();

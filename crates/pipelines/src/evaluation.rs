@@ -4,17 +4,14 @@ use classify::metrics::Confusion;
 use serde::Serialize;
 
 use crate::features::Block;
-use crate::folds::Folds;
 use crate::progress::advance;
 use crate::{
-    Dataset, Extractor, Features, Judge, Learner, Member, Pipeline, Progress, Result, Tally,
-    Training, Verdict,
+    Dataset, Extractor, Features, Fold, Judge, Learner, Member, Pipeline, Predictions, Progress,
+    Protocol, Result, Study, Tally, Training, Verdict,
 };
 
-/// The usual choice, and scikit-learn's default.
-const FOLDS: usize = 5;
-
-/// How a pipeline did on recordings that it was not trained on. Each segment is tested once.
+/// How a pipeline did on recordings that it was not trained on. All but the `predictions` are of the first
+/// repeat, in which each segment is tested once.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Evaluation {
     /// The labels, in the order of the confusion matrix.
@@ -30,6 +27,8 @@ pub struct Evaluation {
     pub votes: Vec<Vec<usize>>,
     /// The verdict on each member.
     pub recordings: Vec<Tested>,
+    /// What it said of each segment, in every repeat.
+    pub predictions: Predictions,
 }
 
 /// The verdict that a recording got from a model that was not trained on it.
@@ -47,6 +46,82 @@ pub struct Tested {
 }
 
 impl Evaluation {
+    /// Tests a pipeline on a study's folds. Each repeat fits with the next seed.
+    pub fn new(
+        pipeline: &Pipeline,
+        study: &Study,
+        dataset: &Dataset,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
+        let unfitted = Extractor::unfitted(pipeline, dataset)?;
+        let (labels, framing) = (dataset.labels(), *unfitted.framing());
+        let splits = study.splits(dataset, &framing);
+
+        // Folds that choose the same IMF count share their features.
+        let mut computed: Vec<(Vec<Block>, Vec<Features>)> = Vec::new();
+        let mut sources = Vec::new();
+        for (_, train, _) in &splits {
+            let fitted = unfitted.fitted(dataset, train)?;
+            let extractor = fitted.as_ref().unwrap_or(&unfitted);
+            let known = computed.iter().position(|(blocks, _)| blocks == extractor.blocks());
+            sources.push(known.unwrap_or(computed.len()));
+            if known.is_none() {
+                let features = extractor.extract(dataset, |_| true, progress)?;
+                computed.push((extractor.blocks().to_vec(), features));
+            }
+        }
+
+        progress.start("Folds", splits.len());
+        let (mut truth, mut answers, mut accuracies, mut folds) = (vec![], vec![], vec![], vec![]);
+        let mut votes = vec![vec![0; labels.len()]; dataset.members().len()];
+        let mut verdicts = vec![Vec::new(); dataset.members().len()];
+        for ((repeat, train, test), source) in splits.into_iter().zip(sources) {
+            let (blocks, features) = &computed[source];
+            let [training, tested] =
+                [&train, &test].map(|parts| Training { blocks, features, parts });
+            let seed = pipeline.seed.wrapping_add(repeat as u64);
+            let learner = Learner::fit(
+                &Pipeline { segment: framing.segment, seed, ..pipeline.clone() },
+                training,
+            )?;
+            let (rows, classes) = tested.rows(&tested.columns(blocks), false);
+            let scores = learner.probabilities(rows.as_ref())?;
+            let likeliest = |row: usize| {
+                (0..scores.ncols()).min_by(|&a, &b| scores[(row, b)].total_cmp(&scores[(row, a)]))
+            };
+            let predicted = (0..scores.nrows()).filter_map(likeliest).collect();
+            let fold = Fold { repeat, test: test.clone(), predicted, scores: Some(scores) };
+            if repeat == 0 {
+                let said = Judge::new(learner, dataset, training)?.test(dataset, tested)?;
+                test.iter()
+                    .zip(said)
+                    .for_each(|(part, verdict)| verdicts[part.member].push(verdict));
+                fold.segments()
+                    .zip(&fold.predicted)
+                    .for_each(|((part, _), &class)| votes[part.member][class] += 1);
+                accuracies.push(classify::metrics::accuracy(&classes, &fold.predicted)?);
+                truth.extend(classes);
+                answers.extend(&fold.predicted);
+            }
+            folds.push(fold);
+            advance(progress, 1)?;
+        }
+        let tested = dataset.members().iter().zip(verdicts).zip(&votes).filter_map(
+            |((member, stretches), votes)| {
+                Tested::new(member, &labels[member.class], stretches, votes)
+            },
+        );
+        Ok(Self {
+            recordings: tested.collect(),
+            confusion: Confusion::new(&truth, &answers, labels.len())?,
+            folds: accuracies,
+            split_by_time: study.split_by_time(dataset),
+            predictions: Predictions { framing, folds },
+            votes,
+            labels,
+        })
+    }
+
     /// The recordings whose verdict is not their label, be it another or `unknown`.
     pub fn misjudged(&self) -> impl Iterator<Item = &Tested> {
         self.recordings.iter().filter(|tested| tested.verdict.verdict != tested.label)
@@ -78,64 +153,10 @@ pub fn evaluate(
     dataset: &Dataset,
     progress: &dyn Progress,
 ) -> Result<Evaluation> {
-    let unfitted = Extractor::unfitted(pipeline, dataset)?;
-    dataset.check_teaches()?;
-    let labels = dataset.labels();
-    let folds = Folds::new(&dataset.parts(unfitted.framing()), FOLDS);
-    let splits: Vec<_> = folds.splits().collect();
-    for (class, label) in labels.iter().enumerate() {
-        if splits.iter().any(|(train, _)| train.iter().all(|part| part.class != class)) {
-            let message = format!(
-                "`{label}` has too little data to be both trained on and tested; \
-                 add recordings of it, or use a shorter segment"
-            );
-            return Err(dataset.error(message).mended_by("segment"));
-        }
-    }
-
-    // Folds that choose the same IMF count share their features.
-    let mut computed: Vec<(Vec<Block>, Vec<Features>)> = Vec::new();
-    let mut sources = Vec::new();
-    for (train, _) in &splits {
-        let fitted = unfitted.fitted(dataset, train)?;
-        let extractor = fitted.as_ref().unwrap_or(&unfitted);
-        let known = computed.iter().position(|(blocks, _)| blocks == extractor.blocks());
-        sources.push(known.unwrap_or(computed.len()));
-        if known.is_none() {
-            let features = extractor.extract(dataset, |_| true, progress)?;
-            computed.push((extractor.blocks().to_vec(), features));
-        }
-    }
-
-    progress.start("Folds", splits.len());
-    let (mut truth, mut predicted, mut accuracies) = (Vec::new(), Vec::new(), Vec::new());
-    let mut votes = vec![vec![0; labels.len()]; dataset.members().len()];
-    let mut verdicts = vec![Vec::new(); dataset.members().len()];
-    let pipeline = &Pipeline { segment: unfitted.framing().segment, ..pipeline.clone() };
-    for ((train, test), source) in splits.iter().zip(sources) {
-        let (blocks, features) = &computed[source];
-        let [training, tested] =
-            [&train[..], test].map(|parts| Training { blocks, features, parts });
-        let learner = Learner::fit(pipeline, training)?;
-        let (classes, answers) = learner.test(tested)?;
-        let said = Judge::new(learner, dataset, training)?.test(dataset, tested)?;
-        test.iter().zip(said).for_each(|(part, verdict)| verdicts[part.member].push(verdict));
-        let members = test.iter().flat_map(|part| part.segments.clone().map(|_| part.member));
-        members.zip(&answers).for_each(|(member, &answer)| votes[member][answer] += 1);
-        accuracies.push(classify::metrics::accuracy(&classes, &answers)?);
-        truth.extend(classes);
-        predicted.extend(answers);
-        advance(progress, 1)?;
-    }
-    let tested = dataset.members().iter().zip(verdicts).zip(&votes).filter_map(
-        |((member, stretches), votes)| Tested::new(member, &labels[member.class], stretches, votes),
-    );
-    Ok(Evaluation {
-        recordings: tested.collect(),
-        confusion: Confusion::new(&truth, &predicted, labels.len())?,
-        folds: accuracies,
-        split_by_time: folds.by_time.iter().map(|&class| labels[class].clone()).collect(),
-        votes,
-        labels,
-    })
+    Evaluation::new(
+        pipeline,
+        &Study::new([pipeline], dataset, Protocol::default())?,
+        dataset,
+        progress,
+    )
 }

@@ -3,12 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_xoshiro::Xoshiro256PlusPlus;
+
 /// Training data is remembered, and takes its turn at the levels of noise, in runs of this many
 /// segments: enough for a steady mean spectrum.
 pub(crate) const RUN: usize = 32;
 
 /// A run of segments of one member of a data set.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Part {
     /// The member's index.
     pub member: usize,
@@ -30,6 +34,11 @@ pub(crate) struct Folds {
 impl Folds {
     /// Deals whole groups into at most `most` folds, spreading each class as evenly as they allow.
     pub fn new(parts: &[Part], most: usize) -> Self {
+        Self::shuffled(parts, most, None)
+    }
+
+    /// The same with the groups taken in a random order, if there is a seed.
+    pub fn shuffled(parts: &[Part], most: usize, seed: Option<u64>) -> Self {
         let mut groups_of: BTreeMap<usize, BTreeSet<usize>> = BTreeMap::new();
         for part in parts {
             groups_of.entry(part.class).or_default().insert(part.group);
@@ -42,7 +51,7 @@ impl Folds {
         let by_time: Vec<usize> = groups_of.into_keys().collect();
 
         let mut folds = vec![Vec::new(); count];
-        deal_groups(parts.iter().filter(|part| !by_time.contains(&part.class)), &mut folds);
+        deal_groups(parts.iter().filter(|part| !by_time.contains(&part.class)), seed, &mut folds);
         for &class in &by_time {
             cut_by_time(parts.iter().filter(|part| part.class == class), &mut folds);
         }
@@ -60,12 +69,18 @@ impl Folds {
     }
 }
 
-fn deal_groups<'a>(parts: impl Iterator<Item = &'a Part>, folds: &mut [Vec<Part>]) {
+fn deal_groups<'a>(
+    parts: impl Iterator<Item = &'a Part>,
+    seed: Option<u64>,
+    folds: &mut [Vec<Part>],
+) {
     let mut groups: BTreeMap<usize, Vec<Part>> = BTreeMap::new();
     parts.for_each(|part| groups.entry(part.group).or_default().push(part.clone()));
     // The segments of each class in each fold.
     let mut held = vec![BTreeMap::<usize, usize>::new(); folds.len()];
-    for group in groups.into_values() {
+    let mut groups = Vec::from_iter(groups.into_values());
+    seed.inspect(|&seed| groups.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(seed)));
+    for group in groups {
         let classes: BTreeSet<usize> = group.iter().map(|part| part.class).collect();
         let load = |&fold: &usize| {
             let alike: usize = classes.iter().filter_map(|class| held[fold].get(class)).sum();

@@ -23,11 +23,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! To fit many pipelines on features that are computed once, use [`Extractor`], [`Learner`] and
+//! A [`Study`] tests several methods on the same folds, and a [`Comparison`] sets them side by side. To fit
+//! many pipelines on features that are computed once, use [`Extractor`], [`Learner`] and
 //! [`Judge`].
 
 mod answer;
 mod calibration;
+mod comparison;
 mod dataset;
 mod error;
 mod evaluation;
@@ -45,6 +47,7 @@ mod pipeline;
 mod progress;
 mod reference;
 mod search;
+mod study;
 mod summary;
 mod tally;
 mod training;
@@ -53,6 +56,7 @@ mod verdict;
 
 pub use answer::{Answer, Judgement};
 pub use calibration::Trials;
+pub use comparison::{Comparison, FoldScores, Scores};
 pub use dataset::{Dataset, Member};
 pub use error::{Error, Result};
 pub use evaluation::{Evaluation, Tested, evaluate};
@@ -65,6 +69,7 @@ pub use pipeline::{PRESETS, Pipeline};
 pub use progress::Progress;
 pub use reference::{References, profile_of};
 pub use search::Search;
+pub use study::{Fold, Prediction, Predictions, Protocol, Study};
 pub use summary::{Flawed, TrainingSummary};
 pub use tally::{SURE, Tally};
 pub use training::Training;

@@ -1,6 +1,7 @@
 //! A trained pipeline.
 
 use drivetrain::Diagnosis;
+use faer::Mat;
 use machine::{Machine, Orders};
 use measurement::{Measurement, Unit};
 
@@ -87,6 +88,22 @@ impl Model {
     ) -> Result<Verdict> {
         let verdict = self.decide(measurement, machine, progress)?;
         Ok(self.weigh(verdict, measurement, machine, None))
+    }
+
+    /// The probability of each label, with a row for each segment of each member of a data set.
+    pub fn probabilities(&self, dataset: &Dataset, progress: &dyn Progress) -> Result<Mat<f64>> {
+        let features = &self.extractor.extract(dataset, |_| false, progress)?;
+        let all = Training {
+            blocks: self.extractor.blocks(),
+            features,
+            parts: &dataset.parts(self.framing()),
+        };
+        self.judge.learner.probabilities(all.rows(&all.columns(all.blocks), false).0.as_ref())
+    }
+
+    /// The names of the features that it reads.
+    pub fn feature_names(&self) -> Vec<String> {
+        self.extractor.names()
     }
 
     /// The verdict, still to be [weighed](Self::weigh).

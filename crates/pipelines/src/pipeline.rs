@@ -60,6 +60,15 @@ impl Pipeline {
         Self { segment, revolutions: None, ..self }
     }
 
+    /// The level alone and its nearest neighbours, on segments of this many samples or of 1024. It asks
+    /// nothing more of a recording, so it can stand for a method that is not ours.
+    pub fn bare(segment: Option<usize>) -> Self {
+        let bare: Self = "features = [{ kind = 'rms' }]\nclassifier.method = 'knn'"
+            .parse()
+            .expect("it is valid");
+        bare.with_segment(segment.unwrap_or(DEFAULT_SEGMENT))
+    }
+
     /// The preset of this name, or else the TOML file at this path.
     pub fn load(name: &str) -> Result<Self> {
         if let Some((_, text)) =

@@ -1,10 +1,13 @@
 //! Arrays, settings and errors across the border.
 
 use std::fmt::Display;
+use std::path::Path;
 
 use manifold::faer::MatRef;
 use numpy::ndarray::Array2;
-use numpy::{IntoPyArray, PyArray1, PyArray2, PyReadonlyArray2, PyUntypedArrayMethods};
+use numpy::{
+    IntoPyArray, PyArray1, PyArray2, PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods,
+};
 use pyo3::exceptions::{PyFileNotFoundError, PyOSError, PyValueError};
 use pyo3::prelude::*;
 use serde::Serialize;
@@ -13,7 +16,18 @@ use serde::de::DeserializeOwned;
 pub type Vector<'py> = Bound<'py, PyArray1<f64>>;
 pub type Matrix<'py> = Bound<'py, PyArray2<f64>>;
 
-/// A copy of a 2-D array, which Python cannot change or free while the GIL is released.
+/// A copy of a 1-D array, which Python cannot change or free while the GIL is released.
+pub struct Samples(pub Vec<f64>);
+
+impl FromPyObject<'_, '_> for Samples {
+    type Error = PyErr;
+
+    fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        Ok(Self(object.extract::<PyReadonlyArray1<'_, f64>>()?.as_slice()?.to_vec()))
+    }
+}
+
+/// The same of a 2-D array.
 pub struct Rows {
     pub values: Vec<f64>,
     pub count: usize,
@@ -81,6 +95,21 @@ pub fn file_error(error: &recordings::Error) -> PyErr {
         (recordings::ErrorKind::Io, _) => PyOSError::new_err(error.to_string()),
         _ => invalid(explained(error, error.setting)),
     }
+}
+
+pub fn monitor_error(error: monitor::Error) -> PyErr {
+    match &error {
+        monitor::Error::File(error) => file_error(error),
+        _ => invalid(explained(&error, error.setting())),
+    }
+}
+
+/// Writes a page, if there is one. Do it once the work is over, so that no write goes on behind the back
+/// of a caller who has interrupted.
+pub fn save_page(path: Option<impl AsRef<Path>>, html: Option<String>) -> PyResult<()> {
+    let Some((path, html)) = path.zip(html) else { return Ok(()) };
+    let written = recordings::write_atomically(path, |file| file.write_all(html.as_bytes()));
+    written.map_err(|error| file_error(&error))
 }
 
 pub fn pipeline_error(error: pipelines::Error) -> PyErr {

@@ -26,7 +26,11 @@ impl Embedding {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Reduced<'py, String>> {
-        Ok((py.get_type::<Self>(), (to_json(&*self.0)?,)))
+        Ok((py.get_type::<Self>(), (self.state()?,)))
+    }
+
+    fn state(&self) -> PyResult<String> {
+        to_json(&*self.0)
     }
 
     #[staticmethod]
@@ -70,7 +74,11 @@ impl Classifier {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Reduced<'py, String>> {
-        Ok((py.get_type::<Self>(), (to_json(&*self.0)?,)))
+        Ok((py.get_type::<Self>(), (self.state()?,)))
+    }
+
+    fn state(&self) -> PyResult<String> {
+        to_json(&*self.0)
     }
 
     #[staticmethod]

@@ -7,25 +7,14 @@ use std::sync::Arc;
 
 use machine::Machine;
 use measurement::Measurement;
-use numpy::PyReadonlyArray1;
 use pipelines::{Dataset, Pipeline, References};
 use pyo3::prelude::*;
 use rayon::prelude::*;
-use recordings::dataset::{Entry, named_by};
+use recordings::dataset::{self, Entry, named_by};
 use recordings::{Channel, Intake, Options, Wanted};
 
-use crate::convert::{file_error, from_json, invalid, pipeline_error};
+use crate::convert::{Samples, file_error, from_json, invalid, pipeline_error};
 use crate::work::Caller;
-
-struct Samples(Vec<f64>);
-
-impl FromPyObject<'_, '_> for Samples {
-    type Error = PyErr;
-
-    fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
-        Ok(Self(object.extract::<PyReadonlyArray1<'_, f64>>()?.as_slice()?.to_vec()))
-    }
-}
 
 /// Samples in memory, with what their file said of them.
 #[derive(FromPyObject)]
@@ -53,11 +42,12 @@ pub struct Stated {
     gears: Option<String>,
     machine: Option<PathBuf>,
     catalogue: Option<PathBuf>,
+    fatal: Vec<PathBuf>,
 }
 
 impl Stated {
     pub fn intake(self) -> PyResult<Intake> {
-        let Self { channel, rate, rpm, tach, bearing, machine, catalogue, .. } = self;
+        let Self { channel, rate, rpm, tach, bearing, machine, catalogue, fatal, .. } = self;
         let options = Options {
             unit: parsed(self.unit)?,
             sensitivity: parsed(self.sensitivity)?,
@@ -71,6 +61,7 @@ impl Stated {
             bearing,
             machine,
             catalogue,
+            fatal,
         };
         Intake::new(options).map_err(|error| file_error(&error))
     }
@@ -125,25 +116,49 @@ impl Source {
     }
 }
 
-/// A folder or a manifest, or recordings with their labels and groups.
+/// A folder or a manifest, or a frame as the text of one.
+#[derive(FromPyObject)]
+pub struct Listing {
+    pub path: PathBuf,
+    text: Option<String>,
+    pub stated: Stated,
+}
+
+impl Listing {
+    pub fn entries(&self, needs_labels: bool) -> PyResult<Vec<Entry>> {
+        let entries = match &self.text {
+            Some(text) => dataset::parse(text, &self.path.to_string_lossy(), needs_labels),
+            None if needs_labels => dataset::list(&self.path),
+            None => named_by(&self.path),
+        };
+        entries.map_err(|error| file_error(&error))
+    }
+}
+
+/// A listing, or recordings with their labels and groups.
 #[derive(FromPyObject)]
 #[expect(clippy::large_enum_variant, reason = "there is one in a call")]
 pub enum Data {
-    Stored(Source),
+    Stored(Listing),
     Listed(Vec<(Source, String, Option<String>)>),
 }
 
 impl Data {
     pub fn dataset(self, caller: &Caller) -> PyResult<Dataset> {
+        self.added_to(Dataset::default(), caller)
+    }
+
+    /// A listing makes a data set of its own.
+    pub fn added_to(self, mut dataset: Dataset, caller: &Caller) -> PyResult<Dataset> {
         let members = match self {
-            Self::Stored(source) => {
-                return Dataset::open(&source.path, &source.stated.intake()?, caller)
+            Self::Stored(listing) => {
+                let entries = listing.entries(true)?;
+                return Dataset::of(&listing.path, &entries, &listing.stated.intake()?, caller)
                     .map_err(pipeline_error);
             }
             Self::Listed(members) => members.into_par_iter().take_any_while(|_| caller.waits()),
         };
         let read = members.map(|(source, label, group)| (source.read(Wanted::One), label, group));
-        let mut dataset = Dataset::default();
         for (read, label, group) in read.collect::<Vec<_>>() {
             let (measurement, machine) = read?;
             dataset.push(measurement, machine, &label, group.as_deref()).map_err(pipeline_error)?;
@@ -162,11 +177,19 @@ pub struct Recipe {
 }
 
 impl Recipe {
+    /// What a heading calls it.
+    pub fn name(&self) -> &str {
+        self.name.as_deref().unwrap_or(if self.json.is_some() {
+            "given"
+        } else {
+            pipelines::PRESETS[0].0
+        })
+    }
+
     pub fn pipeline(&self) -> PyResult<Pipeline> {
-        let name = self.name.as_deref().unwrap_or(pipelines::PRESETS[0].0);
         let mut pipeline = match &self.json {
             Some(json) => from_json(json)?,
-            None => Pipeline::load(name).map_err(pipeline_error)?,
+            None => Pipeline::load(self.name()).map_err(pipeline_error)?,
         };
         if let Some(segment) = self.segment {
             pipeline = pipeline.with_segment(segment);

@@ -1,31 +1,58 @@
 //! Decompositions, entropies and the Hilbert spectrum.
 
-use emd_core::{Method, Settings};
+use emd_core::{Method, Modes, Plan, Scratch, Settings};
 use entropy::{Entropy, Measure};
-use numpy::{IntoPyArray, PyReadonlyArray1};
+use numpy::IntoPyArray;
 use pyo3::prelude::*;
 
-use crate::convert::{Matrix, Rows, Vector, from_json, invalid, matrix};
-use crate::work::{here_if, interruptibly};
+use crate::convert::{Matrix, Rows, Samples, Vector, from_json, invalid, matrix};
+use crate::work::{BRIEF_SAMPLES, each_row, here_if, interruptibly};
 
-/// Up to this many samples, even fuzzy entropy ends too soon to need interrupting.
-const BRIEF_SAMPLES: usize = 16_384;
+/// The IMFs, the residue, how many of the IMFs are real, and any centres.
+type Decomposed<'py> = (Matrix<'py>, Vector<'py>, usize, Vec<f64>);
 
-/// The IMFs, the residue, and how many of the IMFs are real.
+/// Of each signal.
 #[pyfunction]
 pub fn decompose<'py>(
     py: Python<'py>,
-    signal: PyReadonlyArray1<'py, f64>,
+    signals: Rows,
     settings: &str,
-) -> PyResult<(Matrix<'py>, Vector<'py>, usize)> {
-    let (signal, settings): (_, Settings) = (signal.as_slice()?.to_vec(), from_json(settings)?);
-    let brief = settings.method == Method::Emd && signal.len() <= BRIEF_SAMPLES;
-    let modes = here_if(brief, py, move |caller| {
-        emd_core::decompose_watched(&signal, &settings, |_| caller.waits()).map_err(invalid)
-    })?;
-    let real = modes.real_imfs();
-    let (imfs, residue) = modes.into_parts();
-    Ok((matrix(py, imfs, residue.len())?, residue.into_pyarray(py), real))
+) -> PyResult<Vec<Decomposed<'py>>> {
+    let settings: Settings = from_json(settings)?;
+    let each = if signals.count == 1 {
+        let is_quick = matches!(settings.method, Method::Emd | Method::WaveletPackets);
+        vec![here_if(is_quick && signals.width <= BRIEF_SAMPLES, py, move |caller| {
+            emd_core::decompose_watched(&signals.values, &settings, |_| caller.waits())
+                .map_err(invalid)
+        })?]
+    } else {
+        let plan = py.detach(|| Plan::new(&settings, signals.width)).map_err(invalid)?;
+        each_row(false, py, signals, move |signal| {
+            let mut modes = Modes::default();
+            plan.decompose_into(signal, &mut Scratch::default(), &mut modes).map(|()| modes)
+        })?
+    };
+    let parts = |modes: Modes| {
+        let (real, centres) = (modes.real_imfs(), modes.centres().to_vec());
+        let (imfs, residue) = modes.into_parts();
+        Ok((matrix(py, imfs, residue.len())?, residue.into_pyarray(py), real, centres))
+    };
+    each.into_iter().map(parts).collect()
+}
+
+/// A row for each band of each signal.
+#[pyfunction]
+pub fn wavelet_packets<'py>(
+    py: Python<'py>,
+    signals: Rows,
+    wavelet: &str,
+    level: usize,
+) -> PyResult<Matrix<'py>> {
+    let wavelet: dsp::Wavelet = wavelet.parse().map_err(invalid)?;
+    let each =
+        each_row(signals.count == 1, py, signals, move |signal| wavelet.packets(signal, level))?;
+    let bands = Vec::from_iter(each.iter().flat_map(dsp::WaveletPackets::coefficients));
+    matrix(py, bands.concat(), bands.first().map_or(0, |band| band.len()))
 }
 
 /// A row for each signal and a column for each scale. Undefined values are NaN unless `bounded`.
@@ -35,6 +62,7 @@ pub fn entropies<'py>(
     signals: Rows,
     measure: &str,
     scales: usize,
+    composite: bool,
     bounded: bool,
 ) -> PyResult<Matrix<'py>> {
     let measure: Measure = from_json(measure)?;
@@ -42,19 +70,10 @@ pub fn entropies<'py>(
         true => entropy.or_upper_bound(),
         false => entropy.value().unwrap_or(f64::NAN),
     };
-    let values = here_if(signals.count * signals.width <= BRIEF_SAMPLES, py, move |caller| {
-        let mut values = Vec::new();
-        for (row, signal) in signals.iter().enumerate().take_while(|_| caller.waits()) {
-            let curve =
-                measure.multiscale(signal, scales).map_err(|error| match signals.count {
-                    1 => invalid(error),
-                    _ => invalid(format_args!("row {row}: {error}")),
-                })?;
-            values.extend(curve.into_iter().map(number));
-        }
-        Ok(values)
-    })?;
-    matrix(py, values, scales)
+    let at_scales = if composite { Measure::refined_composite } else { Measure::multiscale };
+    let brief = signals.values.len() <= BRIEF_SAMPLES;
+    let curves = each_row(brief, py, signals, move |signal| at_scales(&measure, signal, scales))?;
+    matrix(py, curves.into_iter().flatten().map(number).collect(), scales)
 }
 
 #[pyfunction]
@@ -67,11 +86,10 @@ pub fn energy_entropy(py: Python<'_>, imfs: Rows) -> PyResult<Vector<'_>> {
 #[pyfunction]
 pub fn imf_relevance<'py>(
     py: Python<'py>,
-    signal: PyReadonlyArray1<'py, f64>,
+    signal: Samples,
     imfs: Rows,
 ) -> PyResult<(Vector<'py>, Vector<'py>)> {
-    let signal = signal.as_slice()?.to_vec();
-    let found = py.detach(|| entropy::imf_relevance(&signal, imfs.iter())).map_err(invalid)?;
+    let found = py.detach(|| entropy::imf_relevance(&signal.0, imfs.iter())).map_err(invalid)?;
     let (correlation, energy): (Vec<_>, Vec<_>) =
         found.iter().map(|imf| (imf.correlation, imf.energy_index)).unzip();
     Ok((correlation.into_pyarray(py), energy.into_pyarray(py)))
@@ -80,17 +98,11 @@ pub fn imf_relevance<'py>(
 /// The amplitude and the frequency, with a row for each mode.
 #[pyfunction]
 pub fn instantaneous(py: Python<'_>, modes: Rows, rate: f64) -> PyResult<(Matrix<'_>, Matrix<'_>)> {
-    let width = modes.width;
-    let (amplitude, frequency) =
-        here_if(modes.count * width <= BRIEF_SAMPLES, py, move |caller| {
-            let (mut amplitude, mut frequency) = (Vec::new(), Vec::new());
-            for mode in modes.iter().take_while(|_| caller.waits()) {
-                let found = dsp::instantaneous(mode, rate).map_err(invalid)?;
-                amplitude.extend(found.amplitude);
-                frequency.extend(found.frequency);
-            }
-            Ok((amplitude, frequency))
-        })?;
+    let (width, brief) = (modes.width, modes.values.len() <= BRIEF_SAMPLES);
+    let each = each_row(brief, py, modes, move |mode| dsp::instantaneous(mode, rate))?;
+    let (amplitude, frequency): (Vec<_>, Vec<_>) =
+        each.into_iter().map(|one| (one.amplitude, one.frequency)).unzip();
+    let (amplitude, frequency) = (amplitude.concat(), frequency.concat());
     Ok((matrix(py, amplitude, width)?, matrix(py, frequency, width)?))
 }
 

@@ -1,5 +1,6 @@
 //! Runs work without the GIL, while the calling thread listens for Ctrl-C.
 
+use std::fmt::Display;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -7,7 +8,13 @@ use std::time::Duration;
 
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
+use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::convert::{Rows, invalid};
+
+/// Up to this many samples, even fuzzy entropy ends too soon to need interrupting.
+pub const BRIEF_SAMPLES: usize = 16_384;
 
 const BETWEEN_SIGNAL_CHECKS: Duration = Duration::from_millis(50);
 
@@ -63,6 +70,30 @@ pub fn here_if<T: Send + 'static>(
     work: impl FnOnce(&Caller) -> PyResult<T> + Send + 'static,
 ) -> PyResult<T> {
     if brief { py.detach(|| work(&Caller::default())) } else { interruptibly(py, work) }
+}
+
+/// Runs `work` on each row: on all threads, unless they are `brief` together. An error names its row.
+pub fn each_row<T: Send + 'static, E: Display>(
+    brief: bool,
+    py: Python<'_>,
+    rows: Rows,
+    work: impl Fn(&[f64]) -> Result<T, E> + Send + Sync + 'static,
+) -> PyResult<Vec<T>> {
+    here_if(brief, py, move |caller| {
+        let signals = Vec::from_iter(rows.iter());
+        let one = |(row, signal): (usize, &&[f64])| {
+            work(signal).map_err(|error| match rows.count {
+                1 => invalid(error),
+                _ => invalid(format_args!("signal {row}: {error}")),
+            })
+        };
+        if brief {
+            return signals.iter().enumerate().map(one).collect();
+        }
+        // Gathered before they are checked, so that the error is that of the first bad row.
+        let each = signals.par_iter().enumerate().take_any_while(|_| caller.waits()).map(one);
+        each.collect::<Vec<_>>().into_iter().collect()
+    })
 }
 
 /// Rayon's global pool would hang in a child of `multiprocessing`, since threads don't survive a

@@ -8,6 +8,7 @@ import pytest
 
 # scikit-learn skips one of its checks without this.
 os.environ["SCIPY_ARRAY_API"] = "1"
+os.environ["MPLBACKEND"] = "agg"
 
 RATE = 12_000
 RPM = 1800

@@ -8,6 +8,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.base import clone
 from sklearn.datasets import make_blobs
 from sklearn.decomposition import KernelPCA
+from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -93,3 +94,16 @@ def test_an_undefined_entropy_is_a_finite_feature():
     table = transformer.set_output(transform="pandas").fit_transform(SEGMENTS)
     assert table.shape == (36, 2)
     assert_allclose(table.iloc[:, 0], np.log(510 * 509 / 2))
+
+
+def test_what_was_learnt_gives_the_same_results_by_hand():
+    X = np.random.default_rng(0).normal(size=(60, 4)) * [1, 2, 3, 4] + 10
+    linear, kernel = vibdx.LPP().fit(X), vibdx.LGPE().fit(X)
+    np.testing.assert_allclose((X - linear.mean_) @ linear.components_.T, linear.transform(X))
+    by_hand = rbf_kernel(X, kernel.X_fit_, kernel.gamma_) @ kernel.dual_coef_ + kernel.intercept_
+    np.testing.assert_allclose(by_hand, kernel.transform(X), atol=1e-8)
+    y = X[:, 0] + X[:, 1] > 20
+    both = vibdx.BpnnSvm().fit(X, y)
+    hidden = np.tanh((X - both.mean_) / both.scale_ @ both.coefs_[0] + both.intercepts_[0])
+    assert ((hidden @ both.coefs_[1] + both.intercepts_[1]).argmax(axis=1) == y).all()
+    assert both.C_ > 0 and both.support_vectors_.shape[1] == 2

@@ -40,6 +40,12 @@ impl Cell {
         }
     }
 
+    /// A p-value to three decimals, which is never 0.
+    pub fn probability(p: f64) -> Self {
+        let cell = Self::number(p, 3);
+        if p < 0.001 { Self { text: "< 0.001".into(), ..cell } } else { cell }
+    }
+
     /// "mean ± sd", right-aligned.
     pub fn mean_sd(mean: f64, sd: f64, decimals: usize) -> Self {
         let mut cell = Self::number(mean, decimals);

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
+use emd_core::Method;
 use pipelines::features::{Block, ImfCount, ImfEntropies};
 use pipelines::{Dataset, Extractor, Pipeline};
 use serde::de::DeserializeOwned;
@@ -21,6 +22,8 @@ pub const ROBUST_WITHOUT: &str = "robust-without-";
 const ABLATION: &str = "ablation";
 
 pub const DECOMPOSITIONS: [&str; 2] = ["eemd", "emd"];
+/// These are measured on every case, with no embedding and an SVM.
+pub const RIVALS: [&str; 4] = ["emd", "eemd", "vmd", "wavelet-packets"];
 pub const EMBEDDINGS: [&str; 8] = ["none", "pca", "kpca", "lpp", "olpp", "lltsa", "klpp", "lgpe"];
 pub const CLASSIFIERS: [&str; 4] = ["knn", "bpnn", "svm", "bpnn-svm"];
 
@@ -36,6 +39,16 @@ pub struct Stages {
 }
 
 impl Stages {
+    /// A decomposition's entropies, straight into an SVM.
+    pub fn plain(decomposition: &'static str) -> Self {
+        Self { decomposition, embedding: "none", classifier: "svm" }
+    }
+
+    /// The name of its row.
+    pub fn name(self) -> String {
+        format!("{}+{}+{}", self.decomposition, self.embedding, self.classifier)
+    }
+
     pub fn differs_at_most_in_embedding(self, other: Self) -> bool {
         Self { embedding: other.embedding, ..self } == other
     }
@@ -46,6 +59,7 @@ pub fn title(stage: &str) -> String {
     match stage {
         "none" => "None".to_owned(),
         "knn" => "kNN".to_owned(),
+        "wavelet-packets" => "Wavelet packets".to_owned(),
         _ => stage.to_uppercase(),
     }
 }
@@ -122,7 +136,8 @@ impl Contender {
 
     /// Whether it stands for a model that a user would train, and not for a part or a variant of one.
     pub fn gives_verdicts(&self) -> bool {
-        let is_variant = self.stages.is_some() || self.pipeline != self.source;
+        let is_rival = RIVALS.iter().any(|rival| Stages::plain(rival).name() == self.name);
+        let is_variant = self.stages.is_some() || is_rival || self.pipeline != self.source;
         PRESETS.contains(&&*self.name) || !is_variant && self.name != SHUFFLED
     }
 }
@@ -154,22 +169,17 @@ pub fn of(case: &Case, dataset: &Dataset, chosen: &[Choice]) -> Result<Vec<Conte
     if case.scoring == Scoring::Detection {
         rows.push(Contender::new(ENVELOPE_PEAKS, alone(Block::EnvelopePeaks(Default::default()))));
     }
-    let loudness = "features = [{ kind = 'rms' }]\nclassifier.method = 'knn'".parse()?;
-    rows.push(Contender::new(RMS_ONLY, fitted_to(case, loudness)?));
+    rows.push(Contender::new(RMS_ONLY, Pipeline::bare(Some(case.segment))));
     rows.push(Contender { name: SHUFFLED.to_owned(), splits: FEWER_SPLITS, ..robust });
-    match case.experiment {
-        Some(experiment) => {
-            let paper = preset(experiment.preset(), case)?;
-            for stages in cross().filter(|&stages| stages != experiment.method()) {
-                rows.push(Contender { stages: Some(stages), ..variant(&paper, stages)? });
-            }
+    let paper = preset(case.experiment.map_or(FIRST_PAPER, Experiment::preset), case)?;
+    if let Some(experiment) = case.experiment {
+        for stages in cross().filter(|&stages| stages != experiment.method()) {
+            rows.push(Contender { stages: Some(stages), ..variant(&paper, stages)? });
         }
-        None => {
-            let stages = Stages { decomposition: "eemd", embedding: "none", classifier: "svm" };
-            rows.push(Contender {
-                splits: FEWER_SPLITS,
-                ..variant(&preset(FIRST_PAPER, case)?, stages)?
-            });
+    }
+    for rival in RIVALS.map(Stages::plain) {
+        if rows.iter().all(|row| row.stages != Some(rival)) {
+            rows.push(Contender { splits: FEWER_SPLITS, ..variant(&paper, rival)? });
         }
     }
     for choice in chosen {
@@ -223,6 +233,9 @@ fn variant(paper: &Pipeline, stages: Stages) -> Result<Contender> {
     let mut pipeline = paper.clone();
     for block in imf_blocks(&mut pipeline) {
         block.method = named(decomposition)?;
+        if let (Method::WaveletPackets, ImfCount::Fixed(count)) = (block.method, &mut block.imfs) {
+            *count = count.next_power_of_two();
+        }
     }
     match &mut pipeline.embedding {
         Some(settings) if embedding != "none" => settings.method = named(embedding)?,
@@ -231,7 +244,7 @@ fn variant(paper: &Pipeline, stages: Stages) -> Result<Contender> {
     if classifier != paper.classifier.name() {
         pipeline.classifier = named(toml::toml! { method = classifier })?;
     }
-    Ok(Contender::new(&format!("{decomposition}+{embedding}+{classifier}"), pipeline))
+    Ok(Contender::new(&stages.name(), pipeline))
 }
 
 /// The preset without each of its parts in turn, as far as they apply to the data.

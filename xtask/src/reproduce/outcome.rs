@@ -1,5 +1,6 @@
 //! What was measured on a case.
 
+use classify::metrics::Spread;
 use pipelines::Tally;
 use serde::Serialize;
 
@@ -38,9 +39,8 @@ pub struct Summary {
 impl Summary {
     /// Rounds to six decimals, so that equal runs have no spread.
     pub fn of(values: &[f64]) -> Self {
-        let runs = values.len();
-        let sd = dsp::stats::sd(values) * (runs as f64 / (runs.max(2) - 1) as f64).sqrt();
-        let [mean, sd] = [dsp::stats::mean(values), sd].map(|value| (value * 1e6).round() / 1e6);
+        let Spread { mean, sd, runs } = Spread::of(values).unwrap_or_default();
+        let [mean, sd] = [mean, sd].map(|value| (value * 1e6).round() / 1e6);
         Self { mean, sd, runs }
     }
 }

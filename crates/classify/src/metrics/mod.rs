@@ -5,10 +5,12 @@ mod clusters;
 mod confusion;
 mod matching;
 mod ranking;
+mod resampling;
 
 pub use clusters::{kmeans_agreement, silhouette};
 pub use confusion::{ClassScores, Confusion, accuracy};
 pub use ranking::{auroc, macro_auroc};
+pub use resampling::{Spread, corrected_t_test, holm};
 
 /// The mean of the values that are defined.
 fn defined_mean(values: impl Iterator<Item = Option<f64>>) -> Option<f64> {

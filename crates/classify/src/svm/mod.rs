@@ -72,7 +72,12 @@ impl Svm {
         for vector in boundaries.iter_mut().flat_map(|boundary| &mut boundary.vectors) {
             *vector = support.partition_point(|row| row < vector);
         }
-        Machine { gamma: self.gamma as f32, vectors: x.select(&support).values, boundaries }
+        Machine {
+            c: Some(self.c),
+            gamma: self.gamma as f32,
+            vectors: x.select(&support).values,
+            boundaries,
+        }
     }
 
     /// The boundary between two sets of rows, with its vectors given as rows of `x`.
@@ -124,6 +129,9 @@ impl Boundary {
 /// The support vectors, row after row, and a boundary for each pair of classes.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Machine {
+    /// Only to be told, since a swarm may have chosen it.
+    #[serde(default)]
+    c: Option<f64>,
     gamma: f32,
     vectors: Vec<f32>,
     boundaries: Vec<Boundary>,

@@ -84,3 +84,15 @@ fn silhouette_matches_a_worked_example() {
     assert!((found.unwrap() - expected).abs() < 1e-15);
     assert_eq!(silhouette(Mat::zeros(4, 2).as_ref(), &[0, 0, 1, 1]), Ok(0.0));
 }
+
+#[test]
+fn the_corrected_t_test_and_holms_adjustment_follow_their_formulas() {
+    use classify::metrics::{corrected_t_test, holm};
+    // Two folds have one degree of freedom, where Student's distribution is Cauchy's.
+    let t = 0.2 / (0.02f64 * 1.5).sqrt();
+    let p = corrected_t_test(&[0.1, 0.3], 2, 2).unwrap();
+    assert!((p - (1.0 - t.atan() / std::f64::consts::FRAC_PI_2)).abs() < 1e-9);
+    assert_eq!([[0.0; 3], [0.1; 3]].map(|equal| corrected_t_test(&equal, 3, 3)), [Some(1.0), None]);
+    let adjusted = holm(&[Some(0.25), None, Some(0.125), Some(0.15625)]);
+    assert_eq!(adjusted, [Some(0.5), None, Some(0.5), Some(0.5)]);
+}

@@ -9,12 +9,12 @@ use anyhow::Result;
 use pipelines::{Dataset, Model, PRESETS, TrainingSummary};
 use recordings::dataset::Entry;
 use recordings::{Intake, Options};
+use report::results::Examiner;
 use report::results::diagnosis::{self, Case};
 use report::results::training;
 use report::{Cell, Table};
 
 use crate::console::{self, Bar};
-use crate::diagnose::Examiner;
 use crate::experiment::seeded_pipeline;
 use crate::flags::Global;
 use crate::outputs::write_text;
@@ -44,7 +44,7 @@ impl Args {
         let model = Model::train(&pipeline, &dataset, &bar)?;
         model.save(&self.out.join(MODEL))?;
         let intake = Intake::new(Options { bearing: Some(BEARING.into()), ..Options::default() })?;
-        let examiner = Examiner { intake, model: Some(model), ..Examiner::default() };
+        let examiner = Examiner { intake, model: Some(model.into()), ..Examiner::default() };
         let model = examiner.model.as_ref().expect("it was just given");
         let examine = |examiner: &Examiner, files: &[(PathBuf, &'static str)]| {
             let each = files.iter().map(|(path, truth)| {

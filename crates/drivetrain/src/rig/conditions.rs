@@ -17,6 +17,51 @@ fn condition(label: &'static str, faults: &[Fault], machine: &Rig) -> Condition 
     Condition { label, rig: Rig { faults: faults.to_vec(), ..machine.clone() } }
 }
 
+/// A fault's name, and the fault at a severity.
+type Named = (&'static str, fn(f64) -> Fault);
+
+const FAULTS: [Named; 15] = [
+    ("outer", |severity| Fault::Bearing(Element::Outer, severity)),
+    ("inner", |severity| Fault::Bearing(Element::Inner, severity)),
+    ("ball", |severity| Fault::Bearing(Element::Ball, severity)),
+    ("cage", |severity| Fault::Bearing(Element::Cage, severity)),
+    ("wear", Fault::GearWear),
+    ("broken-tooth", Fault::BrokenTooth),
+    ("broken-mate-tooth", Fault::BrokenMateTooth),
+    ("eccentric-gear", Fault::EccentricGear),
+    ("eccentric-mate", Fault::EccentricMate),
+    ("unbalance", |severity| Fault::Shaking(Force::Unbalance, severity)),
+    ("misalignment", |severity| Fault::Shaking(Force::Misalignment, severity)),
+    ("looseness", |severity| Fault::Shaking(Force::Looseness, severity)),
+    ("belt", |severity| Fault::Shaking(Force::Belt, severity)),
+    ("blade", |severity| Fault::Shaking(Force::BladePass, severity)),
+    ("electrical", |severity| Fault::Shaking(Force::MagneticPull, severity)),
+];
+
+impl Rig {
+    /// Adds the fault of this name. The error says why it cannot be, or lists the names.
+    pub fn add_fault(&mut self, name: &str, severity: f64) -> Result<(), String> {
+        let Some((_, fault)) = FAULTS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name))
+        else {
+            let known = FAULTS.map(|(name, _)| name).join(", ");
+            return Err(format!("the rig has no fault called {name:?}; choose from {known}"));
+        };
+        let (part, is_there) = match fault(severity) {
+            Fault::Bearing(element, _) => {
+                ("bearing", self.orders.known().any(|(known, _)| known == element))
+            }
+            Fault::Shaking(Force::Belt, _) => ("belt", self.belt.is_some()),
+            Fault::Shaking(Force::BladePass, _) => ("blades", self.blades.is_some()),
+            Fault::Shaking(..) => ("", true),
+            _ => ("gears", self.gears.is_some()),
+        };
+        self.faults.extend(is_there.then(|| fault(severity)));
+        is_there
+            .then_some(())
+            .ok_or_else(|| format!("the fault `{name}` needs its part; describe the {part}"))
+    }
+}
+
 /// A 6205 bearing at 1797 rpm: `normal`, `inner`, `ball` and `outer`.
 pub fn bearing_conditions() -> Vec<Condition> {
     let machine = Rig::default();

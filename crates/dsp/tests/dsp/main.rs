@@ -2,6 +2,7 @@
 
 mod calculus;
 mod condition;
+mod impacts;
 mod resampling;
 mod spectra;
 mod statistics;

@@ -20,7 +20,7 @@ use crate::progress::advance;
 use crate::{Dataset, Error, Member, Part, Pipeline, Progress, Result};
 
 /// The most feature values that a data set may have: 2 GiB, which training copies once.
-const MOST_VALUES: usize = 1 << 28;
+pub(super) const MOST_VALUES: usize = 1 << 28;
 /// Noisy copies are made at every level up to about this many; beyond it, each segment gets fewer,
 /// so that the time of training grows no faster than the data.
 const MOST_COPIES: usize = 100_000;
@@ -36,6 +36,8 @@ pub struct Extractor {
     pipeline: Pipeline,
     framing: Framing,
     plan: Option<Plan>,
+    /// Samples from one segment's start to the next's. Only a table's overlap, since a split must part them.
+    pub(super) step: usize,
 }
 
 /// The noisy copies to make of one recording's segments.
@@ -96,7 +98,12 @@ impl Extractor {
             }
             _ => None,
         });
-        Ok(Self { plan: plan.transpose().map_err(Error::pipeline)?, pipeline, framing })
+        Ok(Self {
+            plan: plan.transpose().map_err(Error::pipeline)?,
+            pipeline,
+            step: framing.segment,
+            framing,
+        })
     }
 
     /// How it cuts recordings.
@@ -139,7 +146,8 @@ impl Extractor {
     ) -> Result<Vec<Features>> {
         let (members, parts) = (dataset.members(), dataset.parts(&self.framing));
         members.iter().try_for_each(|member| self.admit(&member.facts))?;
-        let segments: usize = parts.iter().map(|part| part.segments.len()).sum();
+        let segments: usize =
+            members.iter().map(|member| self.framing.count_by(self.step, &member.facts)).sum();
         let training = parts.iter().filter(|part| trains(part.member));
         let training: usize = training.map(|part| part.segments.len()).sum();
         let copies = self.pipeline.training_noise.len().min((MOST_COPIES / training.max(1)).max(1));
@@ -176,7 +184,8 @@ impl Extractor {
     fn compute(&self, input: &Input, noise: Noise, progress: &dyn Progress) -> Result<Features> {
         let Input { channel, speed, facts } = input;
         let channel = self.framing.conformed(channel).map_err(|error| facts.error(error))?;
-        let segments = channel.samples.par_chunks_exact(self.framing.segment).enumerate();
+        let segments =
+            channel.samples.par_windows(self.framing.segment).step_by(self.step).enumerate();
         let empty = Features {
             width: self.names().len(),
             versions: 1 + noise.copies,
@@ -188,7 +197,7 @@ impl Extractor {
                 orders,
                 rate: self.framing.rate,
                 true_rate: channel.rate,
-                start: channel.start + (index * clean.len()) as f64 / channel.rate,
+                start: channel.start + (index * self.step) as f64 / channel.rate,
             });
             let mut rows = empty.clone();
             let copies = (0..noise.copies).map(|copy| self.noisy(clean, noise, index, copy));

@@ -52,6 +52,11 @@ impl Framing {
         self.length(samples, rate) / self.segment
     }
 
+    /// How many segments start `step` samples apart in a channel that gives one.
+    pub(super) fn count_by(&self, step: usize, facts: &Facts) -> usize {
+        (self.length(facts.samples, facts.rate) - self.segment) / step + 1
+    }
+
     /// The samples at this rate that make one segment.
     fn needed(&self, rate: f64) -> usize {
         match same_rate(rate, self.rate) {
@@ -74,14 +79,20 @@ impl Framing {
 
     /// The segments of a measurement's one channel, as the features see them.
     pub fn segments(&self, measurement: &Measurement) -> Result<Vec<Vec<f64>>> {
+        self.segments_by(self.segment, measurement)
+    }
+
+    /// The same, starting `step` samples apart.
+    pub(super) fn segments_by(
+        &self,
+        step: usize,
+        measurement: &Measurement,
+    ) -> Result<Vec<Vec<f64>>> {
         let channel = only_channel(measurement)?;
         let cut = || -> Result<_, Failure> {
             let channel = self.conformed(channel)?;
-            channel
-                .samples
-                .chunks_exact(self.segment)
-                .map(|x| Ok(self.filtered(x)?.into()))
-                .collect()
+            let segments = channel.samples.windows(self.segment).step_by(step);
+            segments.map(|x| Ok(self.filtered(x)?.into())).collect()
         };
         cut().map_err(|error| Error::input(&measurement.name, error))
     }

@@ -245,3 +245,19 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn the_rivals_of_emd_keep_their_settings_in_a_file() {
+    for method in ["method = 'vmd', vmd = { alpha = 700, tau = 0.1, iterations = 20 }", "method = 'wavelet-packets', wavelet = 'sym5'"] {
+        let text = format!(
+            "classifier.method = 'knn'\nfeatures = [\
+             {{ kind = 'imf-entropies', {method}, entropies = ['energy', 'permutation'], scales = 2, composite = true }},\
+             {{ kind = 'entropies', entropies = [{{ kind = 'approximate', order = 1 }}] }}]"
+        );
+        let model = Model::train(&text.parse().unwrap(), &bearings(8192), &()).unwrap();
+        let read = Model::from_bytes(&model.to_bytes().unwrap(), "it").unwrap();
+        assert_eq!(read.pipeline(), model.pipeline());
+        let auto = text.replace(method, &format!("{method}, imfs = 'auto'"));
+        assert_mentions(&message(auto.parse::<Pipeline>()), &["`imfs` must be a count"]);
+    }
+}

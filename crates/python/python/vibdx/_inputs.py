@@ -2,23 +2,31 @@
 
 import numbers
 import os
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, TypeAlias, TypedDict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, cast
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _convert
 from ._convert import Array, FilePath
 from .recordings import Channel
 
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
 Recording: TypeAlias = FilePath | Channel | ArrayLike
 Gears: TypeAlias = tuple[int, int] | str
 Pipeline: TypeAlias = FilePath | Mapping[str, Any]
+Dataset: TypeAlias = "FilePath | DataFrame | Iterable[Recording]"
 
 
 class Hints(TypedDict, total=False):
     """What is known about a recording. It overrides what a file says.
+
+    With a list of recordings, a list of rates, speeds, units, channels or bearings gives each its
+    own.
 
     Attributes:
         machine: A machine file, in place of the ``machine.toml`` nearest to the recording. The
@@ -39,12 +47,12 @@ class Hints(TypedDict, total=False):
 
     machine: FilePath | None
     catalogue: FilePath | None
-    channel: str | int | None
-    rate: float | None
-    unit: str | None
+    channel: str | int | list[str | int] | None
+    rate: float | list[float] | None
+    unit: str | list[str] | None
     sensitivity: str | None
-    rpm: float | tuple[float, float] | None
-    bearing: str | int | Mapping[str, float] | None
+    rpm: float | tuple[float, float] | list[float] | None
+    bearing: str | int | Mapping[str, float] | list[str] | None
     orders: str | Mapping[str, float] | None
     tach: ArrayLike | None
     pulses_per_turn: int | None
@@ -64,6 +72,7 @@ class Stated:
     gears: str | None
     machine: FilePath | None
     catalogue: FilePath | None
+    fatal: list[FilePath] = field(default_factory=list)
 
 
 @dataclass
@@ -92,23 +101,51 @@ class Recipe:
     seed: int | None
 
 
-Data: TypeAlias = Source | list[tuple[Source, str, str | None]]
+@dataclass
+class Listing:
+    path: FilePath
+    text: str | None
+    stated: Stated
+
+
+@dataclass
+class Route:
+    path: FilePath
+    baseline: int | None
+    state: FilePath | None
+    settle: float
+    stated: Stated
+
+
+Data: TypeAlias = Listing | list[tuple[Source, str, str | None]]
+# The hints that may differ from one recording of a list to the next.
+_OWN = ("rate", "rpm", "unit", "channel", "bearing")
+_WORDS = ("label", "class", "group")
 
 
 def stated(hints: Hints, gears: Gears | None = None) -> Stated:
     if unknown := sorted(hints.keys() - Hints.__optional_keys__):
         known = ", ".join(Hints.__annotations__)
         raise TypeError(f"unexpected argument {unknown[0]!r}; a recording takes {known}")
-    tach, rpm = hints.get("tach"), hints.get("rpm")
+    given: dict[str, Any] = dict(hints)
+    tach = given.get("tach")
+    rpm: Any = given.get("rpm")
+    is_range = np.ndim(rpm) == 1 and np.size(rpm) == 2
+    for name in _OWN:
+        if np.ndim(given.get(name, 0)) and not (name == "rpm" and is_range):
+            raise ValueError(
+                f"`{name}` takes one value here; several need a list of recordings, or a column of"
+                " a manifest" + (". A speed at each sample is a `tach`" if name == "rpm" else "")
+            )
     return Stated(
-        channel=_convert.choice(hints.get("channel")),
-        rate=_positive("rate", hints.get("rate")),
-        unit=hints.get("unit"),
+        channel=_convert.choice(given.get("channel")),
+        rate=_positive("rate", given.get("rate")),
+        unit=given.get("unit"),
         sensitivity=hints.get("sensitivity"),
-        rpm=None if isinstance(rpm, tuple | list) else _positive("rpm", rpm),
-        rpm_range=_speeds(rpm) if isinstance(rpm, tuple | list) else None,
+        rpm=None if is_range else _positive("rpm", rpm),
+        rpm_range=_speeds(*given["rpm"]) if is_range else None,
         tach=str(tach) if isinstance(tach, str | numbers.Integral) else None,
-        pulses_per_turn=_optional_count("pulses_per_turn", hints.get("pulses_per_turn")),
+        pulses_per_turn=_convert.optional_count("pulses_per_turn", hints.get("pulses_per_turn")),
         bearing=_orders(hints),
         gears=gears if gears is None or isinstance(gears, str) else ",".join(map(str, gears)),
         machine=hints.get("machine"),
@@ -144,31 +181,58 @@ def references(
     return [source(one, hints, "the reference", gears) for one in each]
 
 
-def data(
-    dataset: FilePath | Iterable[Recording],
-    labels: Iterable[object] | None,
-    groups: Iterable[object] | None,
-    hints: Hints,
-) -> Data:
+def listing(dataset: Dataset, hints: Hints, gears: Gears | None = None) -> Listing | None:
+    """A folder, a manifest or a frame that stands for one. None for anything else."""
     if isinstance(dataset, str | os.PathLike):
+        path, text = dataset, None
+    elif hasattr(dataset, "to_csv") and hasattr(dataset, "columns"):
+        path, text = "the frame", _manifest(cast("DataFrame", dataset))
+    else:
+        return None
+    said = stated(hints, gears)
+    if hints.get("tach") is not None and said.tach is None:
+        raise ValueError("for a folder or a manifest, `tach` must name a channel")
+    return Listing(path, text, said)
+
+
+def _manifest(frame: "DataFrame") -> str:
+    frame = frame.reset_index(drop=not any(frame.index.names)).convert_dtypes()
+    # A speed with exactly three decimals would read as one with a thousands separator too.
+    for name in frame.select_dtypes("float"):
+        if str(name).lower() not in _WORDS:
+            frame[name] = frame[name].map("{:.12f}".format, na_action="ignore")
+    return frame.to_csv(index=False)
+
+
+def data(
+    dataset: Dataset, labels: Iterable[object] | None, groups: Iterable[object] | None, hints: Hints
+) -> Data:
+    if stored := listing(dataset, hints):
         if labels is not None or groups is not None:
             raise ValueError("a folder or a manifest has its own labels and groups; give neither")
-        stored = source(dataset, hints)
-        if stored.tach_samples is not None:
-            raise ValueError("for a folder or a manifest, `tach` must name a channel")
         return stored
     if labels is None:
         raise ValueError("a list of recordings needs `labels`, one for each")
-    sources = [source(each, hints, f"recording {i}") for i, each in enumerate(dataset)]
+    recordings = list(cast("Iterable[Recording]", dataset))
+    given: dict[str, Any] = dict(hints)
+    # A pair of speeds is a range, as everywhere.
+    own = {k: list(v) for k in _OWN if np.ndim(v := given.get(k, 0)) and not _is_pair(k, v)}
     names = [str(label) for label in labels]
-    kept = [None] * len(sources) if groups is None else [str(group) for group in groups]
-    if not len(sources) == len(names) == len(kept):
-        raise ValueError(f"`labels` and `groups` need one entry for each of {len(sources)} signals")
+    kept = [None] * len(recordings) if groups is None else [str(group) for group in groups]
+    for name, values in [("labels", names), ("groups", kept), *own.items()]:
+        if len(values) != len(recordings):
+            raise ValueError(f"`{name}` needs one entry for each of {len(recordings)} signals")
+    each = (cast(Hints, given | {k: v[i] for k, v in own.items()}) for i in range(len(names)))
+    sources = map(source, recordings, each, (f"recording {i}" for i in range(len(names))))
     return list(zip(sources, names, kept, strict=True))
 
 
+def _is_pair(name: str, value: object) -> bool:
+    return name == "rpm" and isinstance(value, tuple) and len(value) == 2
+
+
 def recipe(pipeline: Pipeline | None, segment: int | None, seed: int | None) -> Recipe:
-    overrides = _optional_count("segment", segment), _optional_count("seed", seed)
+    overrides = _convert.optional_count("segment", segment), _convert.optional_count("seed", seed)
     if isinstance(pipeline, Mapping):
         return Recipe(None, _convert.settings(**pipeline), *overrides)
     return Recipe(None if pipeline is None else os.fspath(pipeline), None, *overrides)
@@ -190,11 +254,9 @@ def _positive(name: str, value: float | None) -> float | None:
     return value
 
 
-def _speeds(rpm: Sequence[float]) -> tuple[float, float]:
-    if len(rpm) != 2 or not 0 < rpm[0] <= rpm[1] < float("inf"):
-        raise ValueError(f"`rpm` must be a speed, or two above 0 with the lower first, not {rpm}")
-    return rpm[0], rpm[1]
-
-
-def _optional_count(name: str, value: int | None) -> int | None:
-    return None if value is None else _convert.count(name, value)
+def _speeds(lowest: float, highest: float) -> tuple[float, float]:
+    if not 0 < lowest <= highest < float("inf"):
+        raise ValueError(
+            f"`rpm` must be a speed, or two above 0 with the lower first, not {lowest, highest}"
+        )
+    return lowest, highest

@@ -1,8 +1,9 @@
-"""scikit-learn estimators: features, embeddings and the BPNN-SVM classifier."""
+"""scikit-learn estimators: features, embeddings, the BPNN-SVM classifier and `robust`."""
 
 import json
 import numbers
 import re
+import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, ClassVar, Literal, Self
@@ -17,10 +18,10 @@ from sklearn.base import (
 )
 from sklearn.utils import check_random_state
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
-from . import _convert, _native
-from ._convert import Array
+from . import _convert, _inputs, _native
+from ._convert import Array, Seed
 
 # The Rust settings that scikit-learn's users know by another name.
 _KEYS = {"n_components": "dimensions", "n_neighbors": "neighbours"}
@@ -46,7 +47,7 @@ def _samples(estimator: BaseEstimator, X: ArrayLike, *, reset: bool) -> Array:
 
 
 class EntropyFeatures(TransformerMixin, BaseEstimator):
-    """Entropies of the leading IMFs of each row, a segment of at least 128 samples.
+    """Entropies of the leading IMFs of each row, a segment of at least 256 samples.
 
     The defaults give the twelve features of the `eemd-lgpe` preset. An undefined entropy becomes
     its largest possible value, so every feature is finite.
@@ -57,12 +58,20 @@ class EntropyFeatures(TransformerMixin, BaseEstimator):
         entropies: Names, or dictionaries such as ``{"kind": "sample", "order": 3}``. The default
             is envelope, energy (for IMFs only) and permutation entropy.
         scales: Each but the energy entropy is taken at the scales from 1 to this.
+        composite: Whether those are refined composite scales.
         sifts, trials, noise, seed: As in `eemd`.
+        alpha: As in `vmd`.
+        wavelet: As in `wavelet_packets`, whose `imfs` must be a power of two.
+
+    Attributes:
+        imfs_: The number of IMFs.
+        seed_: The seed, which `fit` draws if there is none.
     """
 
     def __init__(
         self,
-        method: Literal["emd", "eemd", "ceemdan", "iceemdan"] | None = "eemd",
+        method: Literal["emd", "eemd", "ceemdan", "iceemdan", "vmd", "wavelet-packets"]
+        | None = "eemd",
         *,
         imfs: int | Literal["auto"] = 4,
         entropies: Sequence[str | Mapping[str, object]] | None = None,
@@ -70,7 +79,10 @@ class EntropyFeatures(TransformerMixin, BaseEstimator):
         sifts: int = 10,
         trials: int = 100,
         noise: float = 0.2,
-        seed: int = 0,
+        seed: Seed = 0,
+        composite: bool = False,
+        alpha: float = 2000.0,
+        wavelet: str = "db4",
     ) -> None:
         self.method = method
         self.imfs = imfs
@@ -80,16 +92,22 @@ class EntropyFeatures(TransformerMixin, BaseEstimator):
         self.trials = trials
         self.noise = noise
         self.seed = seed
+        self.composite = composite
+        self.alpha = alpha
+        self.wavelet = wavelet
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         """Checks the settings, and chooses the number of IMFs if asked to. `y` is ignored."""
         segments = _samples(self, X, reset=True)
         block = self.get_params() | {"kind": "imf-entropies", "seed": None}
+        block["vmd"] = {"alpha": block.pop("alpha")}
         if self.method is None:
-            block = {"kind": "entropies", "entropies": self.entropies, "scales": self.scales}
+            block = {key: block[key] for key in ("entropies", "scales", "composite")}
+            block["kind"] = "entropies"
+        self.seed_ = _convert.drawn(self.seed)
         pipeline = _convert.settings(
             segment=segments.shape[1],
-            seed=self.seed,
+            seed=self.seed_,
             features=[block],
             # A pipeline must name one, but only its features are used.
             classifier={"method": "knn"},
@@ -127,6 +145,17 @@ class _Embedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
             settings = _convert.settings(method=self._method, **given)
             self.embedding_ = _native.Embedding.fit(samples, settings)
         self._n_features_out = self.embedding_.dimensions
+        state = json.loads(self.embedding_.state())
+        self.mean_, kernel, scale = np.array(state["mean"]), state["kernel"], state["scale"]
+        supported, spare = len(state["offset"]), self._n_features_out - len(state["offset"])
+        centres = np.reshape(kernel["centres"] if kernel else [], (-1, len(self.mean_)))
+        weights = np.reshape(state["weights"], (len(centres) or len(self.mean_), supported))
+        weights = np.pad(weights, [(0, 0), (0, spare)])
+        if kernel:
+            self.X_fit_, self.dual_coef_ = centres * scale + self.mean_, weights
+            self.intercept_ = -np.pad(state["offset"], (0, spare))
+        else:
+            self.components_ = weights.T / scale
         return self
 
     def transform(self, X: ArrayLike) -> Array:
@@ -149,6 +178,9 @@ class LPP(_Embedding):
         n_components: The number of output columns.
         n_neighbors: The neighbours of each sample in the graph.
         exact_rows: The search for neighbours is exact up to four times this many rows.
+
+    Attributes:
+        mean_, components_: A row maps to ``(x - mean_) @ components_.T``.
     """
 
     _method = "lpp"
@@ -196,6 +228,10 @@ class KLPP(_KernelEmbedding):
         gamma_scale: Multiplies gamma. Search over this, as it does not depend on the data's units.
         exact_rows: The kernel is exact up to this many rows.
         landmarks: How many rows span the kernel's space beyond that.
+
+    Attributes:
+        X_fit_, dual_coef_, intercept_: A row maps to
+            ``rbf_kernel(x, X_fit_, gamma_) @ dual_coef_ + intercept_``.
     """
 
     _method = "klpp"
@@ -238,7 +274,26 @@ class LGPE(_KernelEmbedding):
         self.orthogonality = orthogonality
 
 
-class BpnnSvm(ClassifierMixin, BaseEstimator):
+def _seed(random_state: int | np.random.RandomState | None) -> int:
+    if isinstance(random_state, numbers.Integral):
+        return _convert.count("random_state", int(random_state))
+    return int(check_random_state(random_state).randint(2**31 - 1))
+
+
+class _Classifier(ClassifierMixin, BaseEstimator):
+    def _labelled(self, X: ArrayLike, y: ArrayLike) -> tuple[Array, NDArray[Any], NDArray[Any]]:
+        """The rows, the classes, and each row's place among those."""
+        X, y = validate_data(self, X, y, dtype=np.float64)
+        check_classification_targets(y)
+        return _convert.floats(X), *np.unique(y, return_inverse=True)
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        """The most probable class of each sample."""
+        best = self.predict_proba(X).argmax(axis=1)
+        return np.asarray(self.classes_[best])
+
+
+class BpnnSvm(_Classifier):
     """A support vector machine on a neural network's outputs, tuned by a particle swarm.
 
     Inputs are standardised, and the swarm chooses the machine's C and gamma on the training data.
@@ -253,6 +308,12 @@ class BpnnSvm(ClassifierMixin, BaseEstimator):
         iterations: The swarm's most moves.
         folds: The folds of the cross-validation that it minimises.
         random_state: A seed, as `--seed` on the command line; or a generator, or None, to draw one.
+
+    Attributes:
+        C_, gamma_: What the swarm chose.
+        mean_, scale_: The standardisation.
+        coefs_, intercepts_: The network's two layers, as in `MLPClassifier`.
+        support_vectors_: The machine's, among the network's outputs.
     """
 
     def __init__(
@@ -280,22 +341,31 @@ class BpnnSvm(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Learns from a row and a label for each sample."""
-        X, y = validate_data(self, X, y, dtype=np.float64)
-        check_classification_targets(y)
-        classes, labels = np.unique(y, return_inverse=True)
+        samples, classes, labels = self._labelled(X, y)
         network = self.get_params()
         seed, folds = network.pop("random_state"), network.pop("folds")
         swarm = {name: network.pop(name) for name in ("particles", "iterations")}
-        if not isinstance(seed, numbers.Integral):
-            seed = check_random_state(seed).randint(2**31 - 1)
         with _parameter_names(self):
             self.classifier_ = _native.Classifier.fit_bpnn_svm(
-                _convert.floats(X),
+                samples,
                 labels.tolist(),
                 _convert.settings(network=network, swarm=swarm, folds=folds),
-                _convert.count("random_state", int(seed)),
+                _seed(seed),
             )
         self.classes_: NDArray[Any] = classes
+        state = json.loads(self.classifier_.state())
+        (network, machine), scaler = state["model"]["BpnnSvm"], state["scaler"]
+        self.C_, self.gamma_ = machine["c"], machine["gamma"]
+        self.support_vectors_ = np.reshape(machine["vectors"], (-1, len(classes)))
+        # A constant column has the factor 0.
+        self.mean_ = np.array(scaler["centres"])
+        self.scale_ = np.array([1 / factor if factor else np.inf for factor in scaler["factors"]])
+        first, second = np.split(
+            np.array(network["weights"]), [self.hidden * (samples.shape[1] + 1)]
+        )
+        layers = first.reshape(self.hidden, -1), second.reshape(len(classes), -1)
+        self.coefs_ = [layer[:, :-1].T for layer in layers]
+        self.intercepts_ = [layer[:, -1] for layer in layers]
         return self
 
     def predict_proba(self, X: ArrayLike) -> Array:
@@ -303,7 +373,65 @@ class BpnnSvm(ClassifierMixin, BaseEstimator):
         samples = _samples(self, X, reset=False)
         return self.classifier_.probabilities(samples)
 
-    def predict(self, X: ArrayLike) -> NDArray[Any]:
-        """The most probable class of each sample."""
-        best = self.predict_proba(X).argmax(axis=1)
-        return np.asarray(self.classes_[best])
+
+class Robust(_Classifier):
+    """The `robust` preset, as a classifier of rows of raw samples: 256 or more each.
+
+    With a rate, a speed and a bearing, and rows of eight revolutions or more, it also reads the
+    fault orders, which are what carries over to other bearings. For rows at several speeds, pass
+    the preset's name to `evaluate` or `train`.
+
+    Args:
+        rate, rpm, bearing: As in `Hints`.
+        random_state: As in `BpnnSvm`.
+
+    Attributes:
+        pipeline_: The pipeline, with what validation inside the training rows chose.
+        features_: The names of the features that it reads.
+    """
+
+    def __init__(
+        self,
+        rate: float | None = None,
+        rpm: float | None = None,
+        bearing: str | int | Mapping[str, float] | None = None,
+        *,
+        random_state: int | np.random.RandomState | None = 0,
+    ) -> None:
+        self.rate = rate
+        self.rpm = rpm
+        self.bearing = bearing
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
+        """Learns from a row and a label for each segment. Its validation keeps `groups` whole."""
+        samples, classes, labels = self._labelled(X, y)
+        kept = (
+            np.zeros_like(labels) if groups is None else np.unique(groups, return_inverse=True)[1]
+        )
+        check_consistent_length(labels, kept)
+        # The rows of a label and a group are laid end to end, as if they were one recording.
+        pairs = np.unique(np.column_stack([labels, kept]), axis=0)
+        rows = [samples[(labels == label) & (kept == group)].ravel() for label, group in pairs]
+        data = _inputs.data(
+            rows, pairs[:, 0], None if groups is None else pairs[:, 1], self._hints()
+        )
+        recipe = _inputs.recipe("robust", None, _seed(self.random_state))
+        self._model = _native.Model.fit_rows(data, recipe, samples.shape[1])
+        self.pipeline_, self.features_ = (
+            tomllib.loads(self._model.pipeline()),
+            self._model.feature_names(),
+        )
+        self.classes_: NDArray[Any] = classes
+        return self
+
+    def predict_proba(self, X: ArrayLike) -> Array:
+        """A row for each segment and a column for each of `classes_`."""
+        rows = _samples(self, X, reset=False)
+        return self._model.probabilities(_inputs.data([rows.ravel()], [""], None, self._hints()))
+
+    def _hints(self) -> _inputs.Hints:
+        if self.rate is None and self.rpm is not None:
+            raise ValueError("`rpm` is of no use without the sample rate; give `rate`")
+        rate = 1.0 if self.rate is None else self.rate
+        return {"rate": rate, "rpm": self.rpm, "bearing": self.bearing}

@@ -1,15 +1,20 @@
 """Reads the files that the command line reads."""
 
+import json
 import warnings
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
-from . import _convert, _native
+from . import _convert, _native, _results
 from ._convert import Array, FilePath
 
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
-@dataclass(frozen=True, eq=False)
-class Channel:
-    """One signal of a recording.
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Channel(_results.Values):
+    """One signal of a recording. Whatever takes an array takes it, with its rate, unit and speed.
 
     Attributes:
         samples: The signal, all finite.
@@ -23,13 +28,27 @@ class Channel:
     """
 
     samples: Array
-    rate: float | None
-    name: str
-    column: int
-    unit: str | None
-    rpm: float | None
-    rate_doubt: str | None
+    rate: float | None = None
+    name: str = ""
+    column: int = 0
+    unit: str | None = None
+    rpm: float | None = None
+    rate_doubt: str | None = None
     time: str | None = None
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """Draws the waveform."""
+        times, title = _results.time_axis(len(self.samples), self.rate)
+        height = (self.name or "Amplitude") + (f" ({self.unit})" if self.unit else "")
+        ax = _results.axes(ax, xlabel=title, ylabel=_results.plain(height))
+        ax.plot(times, self.samples, linewidth=0.6)
+        return ax
+
+
+def facts_of(signal: object, **changed: Any) -> dict[str, Any]:
+    """What a channel that is made from a signal inherits, but for what has `changed`."""
+    facts = {key: _convert.carried(signal, key) for key in ("unit", "rpm", "time")}
+    return facts | {"name": _convert.carried(signal, "name") or ""} | changed
 
 
 def read(path: FilePath, channel: str | int | None = None) -> Channel:
@@ -52,3 +71,20 @@ def read_all(path: FilePath) -> list[Channel]:
     for problem in problems:
         warnings.warn(problem, stacklevel=2)
     return [Channel(**fields) for fields in channels]
+
+
+def inspect(
+    path: FilePath,
+    channel: str | int | None = None,
+    *,
+    rate: float | None = None,
+    report: FilePath | None = None,
+) -> dict[str, Any]:
+    """What `vibdx inspect --json` prints: each channel's length, rate, level and condition.
+
+    Args:
+        report: An HTML file to write, with each channel's waveform, spectrum and IMFs.
+    """
+    page, choice = _convert.page(report), _convert.choice(channel)
+    found: dict[str, Any] = json.loads(_native.inspect(path, choice, rate, page))
+    return found

@@ -79,11 +79,13 @@ pub(super) fn is_manifest(path: &Path) -> bool {
 }
 
 pub(super) fn read(path: &Path, needs_labels: bool) -> Result<Vec<Entry>> {
-    let read = || {
-        let rows = MANIFEST.read(&sheet::text(path, limits::LINE_BYTES, "a manifest")?)?;
-        entries(rows, path, needs_labels)
-    };
-    read().map_err(|error| error.in_file(path))
+    let text = sheet::text(path, limits::LINE_BYTES, "a manifest");
+    parse(&text.map_err(|error| error.in_file(path))?, path, needs_labels)
+}
+
+pub(super) fn parse(text: &str, path: &Path, needs_labels: bool) -> Result<Vec<Entry>> {
+    let entries = MANIFEST.read(text).and_then(|rows| entries(rows, path, needs_labels));
+    entries.map_err(|error| error.in_file(path))
 }
 
 /// `unit` may as well be a part of the plant, and `time` a duration. A column in which no cell is

@@ -32,6 +32,12 @@ pub fn list_unlabelled(path: impl AsRef<Path>) -> Result<Vec<Entry>> {
     Ok(recordings_in(path)?.into_iter().map(Entry::of).collect())
 }
 
+/// Lists the rows of a manifest that is no file. Errors call it `name`, and its paths start from the
+/// working folder.
+pub fn parse(text: &str, name: &str, needs_labels: bool) -> Result<Vec<Entry>> {
+    manifest::parse(text, Path::new(name), needs_labels)
+}
+
 /// The recordings that a user means by a path: a folder's, a manifest's, or the one that it is.
 pub fn named_by(path: impl AsRef<Path>) -> Result<Vec<Entry>> {
     let path = path.as_ref();

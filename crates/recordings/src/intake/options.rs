@@ -37,6 +37,8 @@ pub struct Options {
     pub machine: Option<PathBuf>,
     /// A CSV catalogue of bearings, in place of any that the machine file names.
     pub catalogue: Option<PathBuf>,
+    /// Files that have killed a process, as by taking all its memory. They count as unreadable.
+    pub fatal: Vec<PathBuf>,
 }
 
 impl Options {

@@ -7,7 +7,7 @@ use measurement::{Position, Unit, other_quantity};
 
 use super::options::{Options, Wanted};
 use crate::select::{self, Column};
-use crate::{Channel, Result};
+use crate::{Channel, Error, ErrorKind, Result};
 
 /// A channel as its file has it, with what the machine file says of it.
 pub(super) struct Sensed {
@@ -97,6 +97,11 @@ pub(super) fn read(
     machine: &Machine,
     wanted: Wanted,
 ) -> Result<(Vec<Sensed>, Option<Channel>)> {
+    if options.fatal.iter().any(|fatal| same_file::is_same_file(fatal, path).unwrap_or(false)) {
+        let (cause, remedy) =
+            ("it killed the process that worked on it", "check its size against the memory");
+        return Err(Error::new(ErrorKind::Damaged, cause, remedy).in_file(path));
+    }
     let sensors = sensors_at(machine, path);
     let (mut columns, mut picked, mut tach) = (Vec::new(), Vec::new(), None);
     let mut loaded = crate::read::load(path, options.rate, |found| {

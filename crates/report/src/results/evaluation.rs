@@ -8,7 +8,8 @@ use crate::{Cell, Figure, HeatMap, Page, Table, Tone};
 /// The terminal lists this many misjudged recordings; JSON and reports list all.
 const MOST_PRINTED: usize = 10;
 
-fn headline(evaluation: &Evaluation) -> String {
+/// The verdicts on the recordings, counted.
+pub fn headline(evaluation: &Evaluation) -> String {
     let tally = evaluation.tally();
     format!(
         "Verdicts: {} of {} named rightly, {} wrongly, {} unknown",
@@ -41,9 +42,8 @@ fn details(evaluation: &Evaluation) -> [String; 3] {
     ]
 }
 
-/// Why the figures are optimistic, if they are.
-pub fn caveat(evaluation: &Evaluation) -> Option<String> {
-    let labels = &evaluation.split_by_time;
+/// Why the figures are optimistic, if any labels were split by time.
+pub fn caveat(labels: &[String]) -> Option<String> {
     let has = if labels.len() == 1 { "has" } else { "each have" };
     (!labels.is_empty()).then(|| {
         format!(
@@ -104,22 +104,14 @@ pub fn lines(evaluation: &Evaluation) -> Vec<String> {
     }
     lines.push(headline(evaluation) + ".");
     lines.extend(details(evaluation));
-    lines.extend(caveat(evaluation).map(|caveat| format!("Caution: {caveat}")));
+    lines.extend(caveat(&evaluation.split_by_time).map(|caveat| format!("Caution: {caveat}")));
     lines
 }
 
-/// The same as a page, with every mistake.
-pub fn page(evaluation: &Evaluation, subtitle: &str) -> Page {
+/// Adds the same to a page, with every mistake.
+pub(super) fn add(page: &mut Page, evaluation: &Evaluation) {
     let Evaluation { labels, confusion, .. } = evaluation;
-    let mut page = Page::new("Evaluation");
-    page.subtitle(subtitle).verdict(
-        Tone::Neutral,
-        &headline(evaluation),
-        &details(evaluation).join(" "),
-    );
-    if let Some(caveat) = caveat(evaluation) {
-        page.verdict(Tone::Warning, "These figures are optimistic", &caveat);
-    }
+    page.verdict(Tone::Neutral, &headline(evaluation), &details(evaluation).join(" "));
     page.figure(Figure::single(
         "Segments by true and predicted label. Each was tested once, by a model that was not \
          trained on it.",
@@ -129,5 +121,4 @@ pub fn page(evaluation: &Evaluation, subtitle: &str) -> Page {
     if evaluation.misjudged().next().is_some() {
         page.table(mistakes(evaluation, usize::MAX));
     }
-    page
 }

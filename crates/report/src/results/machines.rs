@@ -1,6 +1,7 @@
 //! Bearings, and a machine's forcing frequencies.
 
 use machine::{Element, Listed, Machine};
+use serde_json::{Map, Value, json};
 
 use crate::{Cell, Table};
 
@@ -47,4 +48,14 @@ pub fn forcing_frequencies(machine: &Machine, rpm: Option<f64>) -> Vec<String> {
     let mut lines = vec![format!("{name}{speed}. Orders are multiples of its first shaft's rate.")];
     lines.extend(Table::of("", ["Shaft", "Part", "Frequency", "Order", "Hz", "CPM"], rows).lines());
     lines
+}
+
+/// A bearing for programs to read, under the name that it was asked for by.
+pub fn bearing_object(row: &Listed, name: Option<&str>, rpm: Option<f64>) -> Value {
+    let (geometry, orders) = (row.bearing.geometry, row.bearing.orders);
+    let hz = rpm.map(|rpm| {
+        Map::from_iter(orders.known().map(|(e, order)| (e.to_string(), json!(order * rpm / 60.0))))
+    });
+    let name = name.map_or_else(|| row.to_string(), String::from);
+    json!({ "name": name, "geometry": geometry, "orders": orders, "hz": hz, "source": row.source })
 }

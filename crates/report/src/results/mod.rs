@@ -1,10 +1,12 @@
 //! Each of vibdx's results as a page, and as lines for a terminal.
 
 mod charts;
+pub mod comparison;
 pub mod decomposition;
 pub mod diagnosis;
 pub mod evaluation;
 mod evidence;
+mod examiner;
 pub(crate) mod findings;
 pub mod inspection;
 pub mod machines;
@@ -16,4 +18,5 @@ pub mod training;
 mod words;
 pub mod work;
 
+pub use examiner::Examiner;
 pub use words::counted;

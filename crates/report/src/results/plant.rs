@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use monitor::{Point, Result, Standing};
+use monitor::{Point, Result, Site, Standing, work_list};
 use serde::Serialize;
 
 use super::{findings, monitoring, work};
@@ -38,6 +38,27 @@ struct PointEntry {
     urgency: &'static str,
     summary: String,
     chunk: String,
+}
+
+/// Writes what is asked for of a site: its work list as CSV, and its report.
+pub fn write_site(
+    site: &Site,
+    name: &str,
+    table: Option<&Path>,
+    report: Option<&Path>,
+) -> Result<()> {
+    let machines = work_list(site.points());
+    let save = |path, text: String| {
+        recordings::write_atomically(path, |file| file.write_all(text.as_bytes()))
+    };
+    table.map(|path| save(path, work::table(&machines).csv())).transpose()?;
+    match (report, site.points()) {
+        (Some(path), _) if site.is_fleet() => write(path, name, &machines),
+        (Some(path), [Point { folder: Some(one), .. }]) => {
+            Ok(save(path, monitoring::point(name, one)?.html())?)
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Writes the report. The data of a large plant's points goes in the folder `NAME_files` beside it.

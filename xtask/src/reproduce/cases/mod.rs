@@ -3,6 +3,7 @@
 mod case;
 mod cwru;
 mod data;
+mod helical;
 mod loader;
 mod rigs;
 mod simulated;
@@ -14,15 +15,17 @@ pub use data::{Data, Split, Test};
 pub use loader::{Loader, UNPUBLISHED_RATE};
 pub use rigs::{FEMTO_BEARING, IMS_BEARING};
 
-pub const ALL: [&Case; 12] = [
+pub const ALL: [&Case; 14] = [
     &cwru::PAPER,
     &cwru::PAPER_RAW,
+    &helical::AS_THE_PAPER,
     &rigs::GEAR,
     &rigs::QPZZ,
     &rigs::LIFE_STAGES,
     &cwru::CROSS_LOAD,
     &cwru::NOISE,
     &rigs::CROSS_SPEED,
+    &helical::CROSS_SPEED,
     &cwru::UNSEEN_BEARING,
     &simulated::BEARINGS,
     &simulated::GEARS,

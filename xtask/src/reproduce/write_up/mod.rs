@@ -44,8 +44,8 @@ const CHAPTERS: [Chapter; 4] = [
              are made orthogonal as directions in kernel space, because the paper's own rule makes the \
              second axis repeat the first.",
             "The bearing records are from the paper's own source, though it doesn't say which ones it \
-             used. Its gear recordings have no download that we can verify, so a public SpectraQuest \
-             gearbox with two conditions instead of three stands in, unless you supply them.",
+             used. Its gear recordings have no download that we can verify, so two public \
+             gearboxes stand in, unless you supply them: one with three conditions, and one with two.",
         ],
         covers: |case| {
             !case.is_simulated() && case.experiment.is_some_and(|e| e != Experiment::LifeStages)

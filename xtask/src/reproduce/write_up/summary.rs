@@ -8,7 +8,7 @@ use super::comparison::decibels;
 use super::document::Document;
 use super::wording::{clearly_above, listed};
 use crate::reproduce::cases::{Experiment, Scoring};
-use crate::reproduce::contenders::{PRESETS, RMS_ONLY, ROBUST, SHUFFLED};
+use crate::reproduce::contenders::{PRESETS, RIVALS, RMS_ONLY, ROBUST, SHUFFLED, Stages, title};
 use crate::reproduce::outcome::{Findings, Outcome, Skipped, Summary};
 use crate::reproduce::trial::Trial;
 
@@ -34,6 +34,7 @@ pub fn write(document: &mut Document, findings: &Findings, trial: Option<&Trial>
     if !outcomes.is_empty() {
         document.table("verdicts", verdict_table(outcomes));
         document.table("summary", headline_table(outcomes));
+        document.table("decompositions", decomposition_table(outcomes));
     }
     if !skipped.is_empty() {
         let mut table = Table::new("Cases that were not run.", ["Case", "Reason"]);
@@ -161,6 +162,19 @@ fn headline_table(outcomes: &[Outcome]) -> Table {
         let cells = pipelines().map(|name| scoring.cell(score(outcome, name)));
         let name = Cell::from(qualified(outcome));
         table.row([name].into_iter().chain(cells).chain([scoring.plain_cell(outcome.chance())]));
+    }
+    table
+}
+
+fn decomposition_table(outcomes: &[Outcome]) -> Table {
+    let caption = "Each decomposition with the entropies of the case's paper, or else the first paper's, and an SVM: \
+        accuracy (%) unless stated. VMD has as many modes as the paper has IMFs, and the db4 packets the next \
+        power of two. Nothing is tuned.";
+    let mut table = Table::new(caption, ["Case".to_owned()].into_iter().chain(RIVALS.map(title)));
+    for outcome in outcomes {
+        let cells = RIVALS
+            .map(|rival| outcome.case.scoring.cell(score(outcome, &Stages::plain(rival).name())));
+        table.row([Cell::from(qualified(outcome))].into_iter().chain(cells));
     }
     table
 }
