@@ -84,12 +84,7 @@ impl Args {
                 named.iter().map(|(name, one)| format!("{name}. {}.", evaluation::headline(one))),
             ),
         }?;
-        console::say_lines(
-            [String::new()]
-                .into_iter()
-                .chain(table.lines())
-                .chain([comparison::caption(&compared)]),
-        )
+        console::say_lines([String::new()].into_iter().chain(comparison::lines(&compared)))
     }
 }
 

@@ -87,8 +87,8 @@ impl Vmd {
         let is_real = |mode: &Mode| mode.sums[0] > 0.0;
         modes.sort_by(|a, b| is_real(b).cmp(&is_real(a)).then(b.centre.total_cmp(&a.centre)));
         for (mode, imf) in modes.iter().zip(imfs.chunks_exact_mut(len)) {
-            let bins: Vec<Complex64> =
-                phases.iter().zip(&mode.magnitudes).map(|(phase, x)| phase * x).collect();
+            let bins = phases.iter().zip(&mode.magnitudes).map(|(phase, x)| phase * x);
+            let bins = bins.chain([Complex64::ZERO]).collect();
             imf.copy_from_slice(&fft::inverse(bins, 2 * len)[..len]);
             centres.push(mode.centre);
         }

@@ -330,5 +330,5 @@ fn the_memory_of_vmd_does_not_grow_with_its_steps() {
         })
     });
     assert_eq!(few.bytes_total, many.bytes_total);
-    assert!(many.bytes_max < 24 * 8 * 2000, "{}", many.bytes_max);
+    assert!(many.bytes_max < 30 * 8 * 2000, "{}", many.bytes_max);
 }

@@ -123,7 +123,7 @@ impl Study {
             report.is_some().then(|| comparison::page(&compared, &ours, "").html()),
         )?;
         let table = comparison::table(&compared);
-        let text = [table.lines(), vec![comparison::caption(&compared)]].concat().join("\n");
+        let text = comparison::lines(&compared).join("\n");
         let rows = to_json(&Vec::from_iter(
             methods.iter().flat_map(|(name, predictions)| predictions.rows(name, dataset)),
         ))?;

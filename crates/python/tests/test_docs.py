@@ -7,22 +7,31 @@ import sys
 import numpy as np
 import vibdx
 from conftest import RATE, REPOSITORY, bearing
+from matplotlib.image import imread
+
+
+def run_examples(name, folder):
+    page = (REPOSITORY / "docs" / name).read_text(encoding="utf-8")
+    examples = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    assert examples
+    (folder / "examples.py").write_text("".join(examples), encoding="utf-8")
+    command = [sys.executable, "-W", "error::UserWarning:__main__", "examples.py"]
+    subprocess.run(command, cwd=folder, check=True, timeout=120)
 
 
 def test_the_manuals_examples_run(dataset, tmp_path):
     shutil.copytree(dataset, tmp_path / "recordings")
     columns = np.column_stack([np.arange(RATE) / RATE, bearing("outer", 7), bearing("normal", 7)])
     np.savetxt(tmp_path / "pump.csv", columns, delimiter=",", header="time,DE,FE", comments="")
-    page = (REPOSITORY / "docs/python.md").read_text(encoding="utf-8")
-    examples = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
-    assert examples
-    (tmp_path / "examples.py").write_text("".join(examples), encoding="utf-8")
-    subprocess.run(
-        [sys.executable, "-W", "error::UserWarning:__main__", "examples.py"],
-        cwd=tmp_path,
-        check=True,
-        timeout=120,
-    )
+    run_examples("python.md", tmp_path)
+
+
+def test_the_worked_example_gives_a_table_and_a_figure(tmp_path):
+    run_examples("researchers.md", tmp_path)
+    table = (tmp_path / "table.tex").read_text(encoding="utf-8")
+    rows = [line.split(" & ") for line in table.splitlines() if line.count(" & ") == 7]
+    assert [row[0] for row in rows] == ["Method", "VMD + permutation", *vibdx.presets()]
+    assert imread(tmp_path / "figure.png").std() > 0.1
 
 
 def test_everything_public_is_documented():

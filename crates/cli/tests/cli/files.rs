@@ -83,7 +83,10 @@ fn modes_share_the_energy_whatever_the_offset() {
     let sample = |i: i32| 1000.0 + 2.0 * (0.8 * f64::from(i)).sin() + (2.2 * f64::from(i)).sin();
     desk.write("x.csv", String::from_iter((0..1001).map(|i| format!("{}\n", sample(i)))));
     for method in ["emd", "vmd --imfs 3 --alpha 1000", "wavelet-packets --imfs 2 --wavelet db8"] {
-        let found = desk.run(&format!("decompose x.csv --method {method} --out m.csv --json")).objects().remove(0);
+        let found = desk
+            .run(&format!("decompose x.csv --method {method} --out m.csv --json"))
+            .objects()
+            .remove(0);
         let share = |mode: usize| found["modes"][mode]["energy_share"].as_f64().unwrap();
         assert!(share(0) > 0.15 && share(0) + share(1) > 0.9, "{found}");
         assert_eq!(desk.read("m.csv").lines().count(), 1002);

@@ -248,7 +248,10 @@ proptest! {
 
 #[test]
 fn the_rivals_of_emd_keep_their_settings_in_a_file() {
-    for method in ["method = 'vmd', vmd = { alpha = 700, tau = 0.1, iterations = 20 }", "method = 'wavelet-packets', wavelet = 'sym5'"] {
+    for method in [
+        "method = 'vmd', vmd = { alpha = 700, tau = 0.1, iterations = 20 }",
+        "method = 'wavelet-packets', wavelet = 'sym5'",
+    ] {
         let text = format!(
             "classifier.method = 'knn'\nfeatures = [\
              {{ kind = 'imf-entropies', {method}, entropies = ['energy', 'permutation'], scales = 2, composite = true }},\

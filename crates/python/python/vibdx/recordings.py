@@ -2,7 +2,7 @@
 
 import json
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from . import _convert, _native, _results
@@ -36,6 +36,12 @@ class Channel(_results.Values):
     rate_doubt: str | None = None
     time: str | None = None
 
+    def __getitem__(self, part: slice) -> "Channel":
+        """A stretch of it, such as ``channel[:2048]``."""
+        if not isinstance(part, slice) or part.step not in (None, 1):
+            raise TypeError("a channel takes a slice with no step; index its `samples` for more")
+        return Channel(self.samples[part], self.rate, **facts_of(self, time=None))
+
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draws the waveform."""
         times, title = _results.time_axis(len(self.samples), self.rate)
@@ -51,18 +57,20 @@ def facts_of(signal: object, **changed: Any) -> dict[str, Any]:
     return facts | {"name": _convert.carried(signal, "name") or ""} | changed
 
 
-def read(path: FilePath, channel: str | int | None = None) -> Channel:
+def read(path: FilePath, channel: str | int | None = None, *, rate: float | None = None) -> Channel:
     """Reads one channel of a recording, in any format that the command line reads.
 
     Args:
         channel: A name, a part of a name that fits one channel, or a column number from 1 that
             counts every column of the file. Needed only if there are several channels.
+        rate: The sample rate in Hz, in place of any that the file states.
 
     Raises:
         OSError: The file cannot be opened.
         ValueError: It is damaged or holds no signal, or `channel` does not pick one channel.
     """
-    return Channel(**_native.read_channel(path, _convert.choice(channel)))
+    found = Channel(**_native.read_channel(path, _convert.choice(channel)))
+    return found if rate is None else replace(found, rate=rate, rate_doubt=None)
 
 
 def read_all(path: FilePath) -> list[Channel]:

@@ -39,11 +39,19 @@ pub fn table(comparison: &Comparison) -> Table {
         "Difference",
         "p",
     ];
-    Table::of(&caption(comparison), header.into_iter().take(columns), methods.iter().map(row))
+    Table::of(
+        &caption(comparison).join(" "),
+        header.into_iter().take(columns),
+        methods.iter().map(row),
+    )
 }
 
-/// What the table's figures are.
-pub fn caption(comparison: &Comparison) -> String {
+/// The table for a terminal, with its caption below it.
+pub fn lines(comparison: &Comparison) -> Vec<String> {
+    [table(comparison).lines(), vec![String::new()], caption(comparison)].concat()
+}
+
+fn caption(comparison: &Comparison) -> Vec<String> {
     let Comparison { folds, repeats, split_by_time, methods } = comparison;
     let again = if *repeats > 1 { format!(", dealt {repeats} times") } else { String::new() };
     let mut sentences = vec![format!(
@@ -68,7 +76,7 @@ pub fn caption(comparison: &Comparison) -> String {
             sentences.push("Longer segments are easier, so compare the recordings too.".into());
         }
     }
-    sentences.join(" ")
+    sentences
 }
 
 /// A row for each segment that a method was tested on. Repeats, folds and segments count from 0, and the
