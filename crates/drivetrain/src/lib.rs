@@ -46,7 +46,7 @@ pub use features::{FaultFeatures, FeatureSettings, TextbookFeatures};
 pub use finding::Finding;
 pub use machine::{Element, GearPair, Geometry, Machine, Orders};
 pub use measurement::{Measurement, Speed};
-pub use profile::Profile;
+pub use profile::{Profile, SAME_SPEED};
 pub use settings::Settings;
 pub use severity::Severity;
 pub use speed::find_speed;

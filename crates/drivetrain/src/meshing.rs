@@ -118,7 +118,12 @@ impl Meshing {
         let sharpness = |motion: &Motion| {
             let harmonics = tone.stage.gears.iter().flat_map(|gear| {
                 let highest = self.highest_harmonic(gear.order, steady);
-                synchronous_harmonics(&self.signal, motion.angle.revolutions(), gear.order, highest)
+                synchronous_harmonics(
+                    &self.signal,
+                    &motion.angle.revolutions(),
+                    gear.order,
+                    highest,
+                )
             });
             harmonics.map(|bin| bin.norm_sqr().sqrt()).sum::<f64>()
         };

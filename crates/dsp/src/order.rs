@@ -1,5 +1,6 @@
 //! Order tracking: a shaft's angle from its tachometer or speed, and signals resampled by angle.
 
+use std::borrow::Cow;
 use std::f64::consts::PI;
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -18,24 +19,37 @@ const MAX_IRREGULAR: f64 = 0.25;
 /// Fewer pulses than this cannot be checked against each other.
 const MIN_PULSES: usize = 4;
 
+/// The angle of a longer recording is kept at every few samples, between which it is as good as straight.
+const MOST_KNOTS: usize = 1 << 21;
+
 /// How far a shaft has turned at each sample of a recording.
 #[derive(Debug, Clone, PartialEq)]
 pub struct ShaftAngle {
-    /// Never decreasing.
-    revolutions: Vec<f64>,
+    /// At every `stride`th sample, up to the last or just past it. Never decreasing.
+    knots: Vec<f64>,
+    stride: usize,
+    samples: usize,
 }
 
 impl ShaftAngle {
+    /// From the revolutions at a sample, which are asked for in order.
+    fn new(samples: usize, revolutions: impl FnMut(usize) -> f64) -> Self {
+        let stride = samples.div_ceil(MOST_KNOTS);
+        let knots = (0..=(samples - 1).div_ceil(stride)).map(|knot| knot * stride).map(revolutions);
+        Self { knots: knots.collect(), stride, samples }
+    }
+
     /// From a speed in rpm for each sample. The direction of rotation is ignored.
     pub fn from_rpm(rpm: &[f64], rate: f64) -> Result<Self, Error> {
         check_rate(rate)?;
         check_finite(rpm, 2)?;
-        let mut revolution = 0.0;
-        let advance = |pair: &[f64]| {
-            revolution += (pair[0] + pair[1]).abs() / (120.0 * rate);
+        let (speed, mut reached, mut revolution) = (|i: usize| rpm[i.min(rpm.len() - 1)], 0, 0.0);
+        Ok(Self::new(rpm.len(), |sample| {
+            for i in std::mem::replace(&mut reached, sample)..sample {
+                revolution += (speed(i) + speed(i + 1)).abs() / (120.0 * rate);
+            }
             revolution
-        };
-        Ok(Self { revolutions: [0.0].into_iter().chain(rpm.windows(2).map(advance)).collect() })
+        }))
     }
 
     /// From a train of pulses of any level, polarity and width. Missing pulses are bridged and
@@ -55,49 +69,56 @@ impl ShaftAngle {
         let means = |values: &[f64]| values.chunks_exact(group).map(stats::mean).collect();
         let (times, counts): (Vec<f64>, Vec<f64>) = (means(&times), means(&counts));
         let revolutions: Vec<f64> = counts.iter().map(|count| count / per_revolution).collect();
-        Ok(Self { revolutions: interpolate_knots(&times, &revolutions, tachometer.len()) })
+        Ok(Self::new(tachometer.len(), curve_through(&times, &revolutions)))
     }
 
     /// The angle at `len` other instants: from sample `start`, `step` samples apart. Neither need be
     /// whole, and beyond the last sample the shaft stands still.
     pub fn sampled(&self, start: f64, step: f64, len: usize) -> Self {
-        let last = self.revolutions.len() - 1;
-        let at = |i: usize| {
-            let position = (start + step * i as f64).clamp(0.0, last as f64);
-            let before = (position as usize).min(last - 1);
-            let [early, late] = [before, before + 1].map(|i| self.revolutions[i]);
-            early + (late - early) * (position - before as f64)
-        };
-        Self { revolutions: (0..len.max(2)).map(at).collect() }
+        Self::new(len.max(2), |i| self.at(start + step * i as f64))
+    }
+
+    /// Revolutions since an arbitrary origin at a sample, which need not be whole.
+    pub fn at(&self, sample: f64) -> f64 {
+        let position = (sample / self.stride as f64).clamp(0.0, (self.knots.len() - 1) as f64);
+        let before = (position as usize).min(self.knots.len() - 2);
+        let [early, late] = [before, before + 1].map(|knot| self.knots[knot]);
+        early + (late - early) * (position - before as f64)
+    }
+
+    /// How many samples it spans.
+    pub fn samples(&self) -> usize {
+        self.samples
     }
 
     /// The angle of a shaft that is geared to this one, and turns `ratio` times as fast.
     pub fn geared(mut self, ratio: f64) -> Self {
-        self.revolutions.iter_mut().for_each(|revolutions| *revolutions *= ratio.abs());
+        self.knots.iter_mut().for_each(|revolutions| *revolutions *= ratio.abs());
         self
     }
 
-    /// Revolutions since an arbitrary origin, one value a sample.
-    pub fn revolutions(&self) -> &[f64] {
-        &self.revolutions
+    /// [Those](Self::at) at each sample.
+    pub fn revolutions(&self) -> Cow<'_, [f64]> {
+        match self.stride {
+            1 => Cow::Borrowed(&self.knots),
+            _ => (0..self.samples).map(|sample| self.at(sample as f64)).collect(),
+        }
+    }
+
+    /// The mean revolutions from one of these samples to the next.
+    pub fn pace(&self, samples: &Range<usize>) -> f64 {
+        (self.at((samples.end - 1) as f64) - self.at(samples.start as f64))
+            / (samples.len() - 1) as f64
     }
 
     /// The stretch of samples with the most revolutions in which the shaft keeps to a fifth of its top
     /// speed or more, and the least and greatest speed in it, in revolutions a sample. `None` if the
     /// shaft stands still.
     pub fn running(&self) -> Option<(Range<usize>, [f64; 2])> {
-        let last = self.revolutions.len() - 1;
+        let last = self.samples - 1;
         let step = last.div_ceil(256);
-        let blocks: Vec<(Range<usize>, f64)> = (0..last)
-            .step_by(step)
-            .map(|start| {
-                let end = (start + step).min(last);
-                (
-                    start..end + 1,
-                    (self.revolutions[end] - self.revolutions[start]) / (end - start) as f64,
-                )
-            })
-            .collect();
+        let blocks = (0..last).step_by(step).map(|start| start..(start + step).min(last) + 1);
+        let blocks = Vec::from_iter(blocks.map(|block| (block.clone(), self.pace(&block))));
         let speeds = |run: &[(Range<usize>, f64)]| run.iter().map(|b| b.1).collect::<Vec<_>>();
         // Not the very top, which a glitch could set.
         let least = RUNNING * stats::quantile(&speeds(&blocks), 0.98);
@@ -117,13 +138,14 @@ impl ShaftAngle {
         samples: Range<usize>,
         per_revolution: f64,
     ) -> Result<Vec<f64>, Error> {
-        if signal.len() != self.revolutions.len() {
-            return Err(Error::UnequalLengths(signal.len(), self.revolutions.len()));
+        if signal.len() != self.samples {
+            return Err(Error::UnequalLengths(signal.len(), self.samples));
         }
         check_finite(signal, samples.end)?;
-        let Some([first, .., last]) = self.revolutions.get(samples.clone()) else {
+        if samples.len() < 2 {
             return Ok(Vec::new());
-        };
+        }
+        let [first, last] = [samples.start, samples.end - 1].map(|sample| self.at(sample as f64));
         let len = (last - first) * per_revolution;
         let sensible = per_revolution > 0.0 && len <= crate::MAX_RATIO * samples.len() as f64;
         check_setting(
@@ -132,17 +154,16 @@ impl ShaftAngle {
             sensible,
             "near the signal's",
         )?;
-        let mut at = samples.start;
+        let (knots, stride, mut at) = (&self.knots, self.stride, samples.start / self.stride);
         let sample = |i: usize| {
             let revolution = first + i as f64 / per_revolution;
-            while self.revolutions[at + 1] <= revolution && at + 2 < samples.end {
+            while knots[at + 1] <= revolution && (at + 1) * stride + 1 < samples.end {
                 at += 1;
             }
-            let fraction = stats::ratio(
-                revolution - self.revolutions[at],
-                self.revolutions[at + 1] - self.revolutions[at],
-            );
-            interpolate(signal, at, fraction)
+            let past =
+                stride as f64 * stats::ratio(revolution - knots[at], knots[at + 1] - knots[at]);
+            let whole = (past as usize).min(stride - 1).min(signal.len() - 2 - at * stride);
+            interpolate(signal, at * stride + whole, past - whole as f64)
         };
         Ok((0..len as usize).map(sample).collect())
     }
@@ -231,9 +252,9 @@ fn count_pulses(edges: &[f64]) -> Result<(Vec<f64>, Vec<f64>), Error> {
     Ok((times, counts))
 }
 
-/// A smooth, rising curve through the knots at each of `len` samples. It runs straight on for two
+/// A smooth, rising curve through the pulses, for samples in order. It runs straight on for two
 /// intervals at each end, and is flat beyond.
-fn interpolate_knots(times: &[f64], revolutions: &[f64], len: usize) -> Vec<f64> {
+fn curve_through(times: &[f64], revolutions: &[f64]) -> impl FnMut(usize) -> f64 {
     let last = times.len() - 1;
     let slope = |a: usize, b: usize| (revolutions[b] - revolutions[a]) / (times[b] - times[a]);
     let (mut piece, mut highest) = (0, f64::MIN);
@@ -244,7 +265,7 @@ fn interpolate_knots(times: &[f64], revolutions: &[f64], len: usize) -> Vec<f64>
             [chord, slope(i.saturating_sub(1), i + 1) - chord, slope(i, last.min(i + 2)) - chord]
         })
         .collect();
-    let revolution = |i: usize| {
+    move |i: usize| {
         let time = (i as f64).clamp(start, end);
         while piece + 1 < last && times[piece + 1] <= time {
             piece += 1;
@@ -254,8 +275,7 @@ fn interpolate_knots(times: &[f64], revolutions: &[f64], len: usize) -> Vec<f64>
         let bend = (1.0 - u) * ((1.0 - u) * early - u * late);
         highest = highest.max(revolutions[piece] + since * (chord + bend));
         highest
-    };
-    (0..len).map(revolution).collect()
+    }
 }
 
 #[cfg(test)]
@@ -287,6 +307,22 @@ mod tests {
         let tracked = angle.resample(&signal, 0..40_000, 1000.0).unwrap();
         for (i, value) in tracked.iter().enumerate().take(79_000).skip(100) {
             assert!((value - (TAU * 0.1 * i as f64).sin()).abs() < 3e-3);
+        }
+    }
+
+    #[test]
+    fn a_long_recording_keeps_fewer_angles_and_tracks_as_well() {
+        let len = 2 * MOST_KNOTS + 2;
+        let angle =
+            ShaftAngle::from_rpm(&Vec::from_iter((0..len).map(|i| 600.0 + 1e-4 * i as f64)), RATE)
+                .unwrap();
+        let exact = |i: f64| (600.0 * i + 5e-5 * i * i) / (60.0 * RATE);
+        assert!(angle.knots.len() < MOST_KNOTS && (angle.at(4e6) - exact(4e6)).abs() < 1e-6);
+        let signal = Vec::from_iter((0..len).map(|i| (TAU * 50.0 * exact(i as f64)).sin()));
+        let (tracked, start) =
+            (angle.resample(&signal, len - 9001..len, 1000.0).unwrap(), exact((len - 9001) as f64));
+        for (i, value) in tracked.iter().enumerate().take(15_000) {
+            assert!((value - (TAU * (50.0 * start + 0.05 * i as f64)).sin()).abs() < 3e-3);
         }
     }
 

@@ -59,3 +59,6 @@ pub enum Error {
     #[error("the decomposition was cancelled")]
     Cancelled,
 }
+
+/// Told the share done; answers whether to go on, or else [`Error::Cancelled`].
+pub(crate) type Watch<'a> = &'a (dyn Fn(f64) -> bool + Sync);

@@ -1,4 +1,5 @@
-use crate::ensemble::{Ensemble, Scratch, Watch};
+use crate::ensemble::{Ensemble, Scratch};
+use crate::error::Watch;
 use crate::noise::{Noise, deviation};
 use crate::{Error, Method, Modes, Settings};
 

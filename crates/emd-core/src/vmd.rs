@@ -7,8 +7,7 @@ use dsp::{Complex64, fft, stats};
 use fearless_simd::{Level, dispatch, f64x4, prelude::*};
 use serde::{Deserialize, Serialize};
 
-use crate::Error;
-use crate::ensemble::Watch;
+use crate::error::{Error, Watch};
 
 const LANES: usize = 4;
 /// Every mode takes its turn at this many bins before the next are read, so that they stay in the cache.

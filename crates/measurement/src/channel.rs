@@ -9,6 +9,9 @@ use crate::error::Error;
 use crate::quality::{Checked, Problem};
 use crate::unit::{Sensitivity, Unit};
 
+/// Rates this close, as a share, are one rate: they differ by the rounding of a time column.
+pub const SAME_RATE: f64 = 1e-3;
+
 /// Integrating starts at this frequency in Hz, the lowest that ISO 20816-3 counts. Below it an
 /// accelerometer's drift would swamp the rest.
 const LOWEST_INTEGRATED: f64 = 2.0;

@@ -24,6 +24,7 @@ mod speed;
 mod time;
 mod unit;
 
+pub use channel::SAME_RATE;
 pub use channel::{Channel, Direction, Position};
 pub use error::Error;
 pub use measurement::Measurement;

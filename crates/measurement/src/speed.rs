@@ -89,7 +89,7 @@ impl Speed {
     }
 
     fn tracked(angle: ShaftAngle, rate: f64, start: f64, error: f64) -> Self {
-        let rpm = angle.running().map_or(0.0, |(running, _)| 60.0 * rate * pace(&angle, &running));
+        let rpm = angle.running().map_or(0.0, |(running, _)| 60.0 * rate * angle.pace(&running));
         Self::Tracked(Track { angle: angle.into(), rate, start, error, rpm })
     }
 
@@ -139,7 +139,7 @@ impl Speed {
             Self::Tracked(track) => track,
         };
         let start = start - track.start;
-        let is_whole = track.rate == rate && track.angle.revolutions().len() == signal.len();
+        let is_whole = track.rate == rate && track.angle.samples() == signal.len();
         let angle = match is_whole && start == 0.0 {
             true => Cow::Borrowed(&*track.angle),
             false => {
@@ -150,7 +150,7 @@ impl Speed {
             return Ok(ByAngle::steady(&[], rate, 0.0));
         };
         Ok(ByAngle {
-            hz: rate * pace(&angle, &running),
+            hz: rate * angle.pace(&running),
             // The slowest revolution sets the step, so that nothing aliases.
             samples: angle.resample(signal, running, slowest.recip())?.into(),
             per_revolution: slowest.recip(),
@@ -186,12 +186,6 @@ impl<'a> ByAngle<'a> {
     pub fn revolutions(&self) -> f64 {
         self.samples.len() as f64 / self.per_revolution
     }
-}
-
-/// The mean revolutions from one of these samples to the next.
-fn pace(angle: &ShaftAngle, samples: &std::ops::Range<usize>) -> f64 {
-    let revolutions = angle.revolutions();
-    (revolutions[samples.end - 1] - revolutions[samples.start]) / (samples.len() - 1) as f64
 }
 
 fn pulsates(samples: &[f64]) -> bool {

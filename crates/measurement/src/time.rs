@@ -26,6 +26,11 @@ impl Time {
         let epoch = self.offset.unwrap_or(Offset::UTC).to_datetime(Timestamp::UNIX_EPOCH);
         self.clock.duration_since(epoch)
     }
+
+    /// The same in days.
+    pub fn day(self) -> f64 {
+        self.since_1970().as_secs_f64() / 86_400.0
+    }
 }
 
 impl From<DateTime> for Time {

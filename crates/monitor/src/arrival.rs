@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use measurement::Measurement;
+use measurement::{Measurement, Time};
 use rayon::prelude::*;
 use recordings::dataset::{self, Entry};
 use recordings::{ErrorKind, Intake, Wanted};
@@ -12,7 +12,6 @@ use crate::error::{Error, Result};
 use crate::inbox::{self, Outside, Stamp};
 use crate::measured::{Measured, refusal};
 use crate::store::Store;
-use crate::trend::day;
 
 /// A folder's own table of speeds, rates and bearings.
 const MANIFEST: &str = "manifest.csv";
@@ -114,7 +113,7 @@ pub(crate) fn put_in_order(
         let in_name = named[at];
         file.entry.time =
             if is_stuck { in_name.or(file.entry.time) } else { file.entry.time.or(in_name) };
-        place = file.entry.time.map(day).or(place);
+        place = file.entry.time.map(Time::day).or(place);
         file.place = place;
     }
     files.sort_by(|a, b| a.place.partial_cmp(&b.place).expect("days are finite"));

@@ -1,5 +1,6 @@
 //! The healthy recordings, and the choice among them of those that a new one is compared with.
 
+use drivetrain::SAME_SPEED;
 use dsp::stats;
 use measurement::Unit;
 
@@ -7,8 +8,6 @@ use crate::features::Features;
 
 /// A recording this many dB below the running machine, a fifth of its RMS, is of a stopped one.
 const STOPPED: f64 = 14.0;
-/// Speeds within this share of each other are alike: a motor's slip from no load to full load is less.
-pub(crate) const SAME_SPEED: f64 = 0.05;
 /// The fewest recordings that a new one is compared with, if the baseline has as many: a median of five bears two knocks.
 const MIN_PEERS: usize = 5;
 /// No more than this many are used, spread evenly, which bounds the cost of a comparison.

@@ -1,6 +1,7 @@
 //! The baseline's recordings themselves, as their spectra keep them. They are the references of each
 //! diagnosis, and are measured again for a recording that has less to compare.
 
+use drivetrain::SAME_SPEED;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
@@ -8,7 +9,6 @@ use drivetrain::{Profile, Settings};
 use machine::Machine;
 use measurement::{Channel, Measurement};
 
-use crate::baseline::SAME_SPEED;
 use crate::spectra::Spectra;
 
 /// The latest this many are kept, which bounds the memory to 3 MB.

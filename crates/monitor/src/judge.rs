@@ -1,5 +1,6 @@
 //! Judges each recording by those before it.
 
+use drivetrain::SAME_SPEED;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -8,7 +9,7 @@ use dsp::stats;
 use machine::Machine;
 use measurement::{Channel, Measurement};
 
-use crate::baseline::{SAME_SPEED, speed_allowance};
+use crate::baseline::speed_allowance;
 use crate::error::{Error, Result};
 use crate::evidence::{Evidence, Rise};
 use crate::exemplars::Exemplars;
@@ -21,7 +22,7 @@ use crate::record::{Episode, Record};
 use crate::signal::Signal;
 use crate::spectra::Spectra;
 use crate::state::State;
-use crate::trend::{Level, Trend, WARNING, day};
+use crate::trend::{Level, Trend, WARNING};
 use crate::urgency;
 
 /// The sizes that a baseline may be given: three give a spread, and the most take about 80 MB.
@@ -175,13 +176,13 @@ impl Monitor {
     fn take(&mut self, usable: &Usable, record: &mut Record) -> Result<(), String> {
         let last = self.trend.steps.front().and_then(|step| step.day);
         let is_since_last = |&repair: &f64| {
-            last.zip(record.time).is_some_and(|(last, now)| last < repair && repair <= day(now))
+            last.zip(record.time).is_some_and(|(last, now)| last < repair && repair <= now.day())
         };
         let is_repaired = usable
             .machine
             .repairs
             .iter()
-            .map(|&repair| day(repair))
+            .map(|&repair| repair.day())
             .any(|repair| is_since_last(&repair));
         let (mut diagnosis, was_still) =
             if is_repaired { (None, false) } else { self.diagnose(usable) };

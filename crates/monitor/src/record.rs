@@ -9,7 +9,7 @@ use crate::features::Features;
 use crate::outlook::{Course, Projection};
 use crate::problem::NotedProblem;
 use crate::state::State;
-use crate::trend::{Level, Step, day};
+use crate::trend::{Level, Step};
 
 /// The verdict on one recording, with all that [`Monitor::restore`](crate::Monitor::restore) needs.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -107,7 +107,7 @@ impl Record {
             rpm: own.rpm,
         };
         Step {
-            day: self.time.map(day),
+            day: self.time.map(Time::day),
             index: self.health_index,
             pressure: self.pressure,
             named: self.named,

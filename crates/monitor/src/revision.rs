@@ -6,6 +6,7 @@ use std::path::Path;
 
 use machine::Machine;
 use measurement::Measurement;
+use measurement::Time;
 use recordings::Intake;
 use recordings::dataset::Entry;
 use sha2::{Digest, Sha256};
@@ -17,7 +18,6 @@ use crate::inbox::{self, Inbox};
 use crate::measured::Measured;
 use crate::state::State;
 use crate::store::Stored;
-use crate::trend::day;
 
 /// Tells descriptions of a machine apart, by all that a verdict can depend on.
 pub(crate) fn digest(machine: &Machine) -> String {
@@ -50,12 +50,12 @@ impl Revision<'_> {
     ) -> Result<()> {
         let first = new.iter().find_map(|file| file.place);
         let last =
-            follower.history().records().iter().rev().find_map(|record| record.time).map(day);
+            follower.history().records().iter().rev().find_map(|record| record.time).map(Time::day);
         let is_late = first.zip(last).is_some_and(|(first, last)| first < last);
         let Some(store) = follower.store.as_ref().filter(|_| is_late || is_edited) else {
             return Ok(());
         };
-        let is_later = |time: &Option<_>| time.map(day) > first;
+        let is_later = |time: &Option<_>| time.map(Time::day) > first;
         let kept =
             if is_edited { 0 } else { store.times()?.iter().position(is_later).unwrap_or(0) };
         let later = follower.rewind(kept)?;
@@ -64,7 +64,8 @@ impl Revision<'_> {
         *new = dated;
         for &id in &later {
             let stored = follower.store.as_mut().expect("it has just been rewound").take(id)?;
-            while let Some(file) = new.pop_front_if(|file| file.place < stored.record.time.map(day))
+            while let Some(file) =
+                new.pop_front_if(|file| file.place < stored.record.time.map(Time::day))
             {
                 let (measured, stamp) = file.measure(self.intake, self.source, true)?;
                 let state = follower.take(measured, Some(&stamp), false)?;

@@ -4,7 +4,6 @@ use std::collections::VecDeque;
 
 use dsp::stats;
 use machine::Element;
-use measurement::Time;
 
 use crate::state::State;
 
@@ -43,11 +42,6 @@ pub(crate) struct Level {
     pub whole: f64,
     pub steady: f64,
     pub rpm: Option<f64>,
-}
-
-/// Days since 1970.
-pub(crate) fn day(time: Time) -> f64 {
-    time.since_1970().as_secs_f64() / 86_400.0
 }
 
 #[derive(Debug, Clone, Default)]

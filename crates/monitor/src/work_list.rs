@@ -13,7 +13,6 @@ use crate::point::Point;
 use crate::record::Record;
 use crate::state::State;
 use crate::summary::Condition;
-use crate::trend::day;
 
 /// A machine is overdue when it is more than this many of its usual intervals behind the plant.
 const OVERDUE: f64 = 2.0;
@@ -58,7 +57,7 @@ pub struct Standing<'a> {
 pub fn work_list(points: &[Point]) -> Vec<Standing<'_>> {
     let mut machines: IndexMap<&str, Vec<&Point>> = IndexMap::new();
     points.iter().for_each(|point| machines.entry(&point.machine).or_default().push(point));
-    let newest = points.iter().filter_map(seen).map(day).reduce(f64::max);
+    let newest = points.iter().filter_map(seen).map(Time::day).reduce(f64::max);
     let intervals = Vec::from_iter(points.iter().filter_map(usual_interval));
     let usual = (!intervals.is_empty()).then(|| stats::median(&intervals));
     let mut list =
@@ -84,7 +83,7 @@ impl<'a> Standing<'a> {
         let is_behind = last_seen
             .zip(newest)
             .zip(interval)
-            .is_some_and(|((seen, newest), interval)| newest - day(seen) > OVERDUE * interval);
+            .is_some_and(|((seen, newest), interval)| newest - seen.day() > OVERDUE * interval);
         let overdue = is_behind && !machine.is_some_and(|machine| machine.out_of_service);
         // A point that is failing to report must not hide behind one that reports.
         let caveat = points.iter().find_map(|point| {
@@ -149,12 +148,12 @@ fn action(
 
 /// A repair that has been made since a reading.
 fn repair_since(record: Option<&Record>, machine: Option<&Machine>) -> Option<Time> {
-    let (read, today) = (day(record?.time?), day(jiff::Timestamp::now().into()));
+    let (read, today) = (record?.time?.day(), Time::from(jiff::Timestamp::now()).day());
     machine?
         .repairs
         .iter()
         .copied()
-        .filter(|&repair| read < day(repair) && day(repair) <= today)
+        .filter(|&repair| read < repair.day() && repair.day() <= today)
         .max_by_key(|repair| repair.since_1970())
 }
 

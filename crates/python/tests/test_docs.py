@@ -40,3 +40,8 @@ def test_everything_public_is_documented():
     for name in vibdx.__all__:
         assert getattr(vibdx, name).__doc__, name
         assert name[0].isupper() or name in page, name
+
+
+def test_the_wheels_licences_are_the_projects():
+    for name in ("LICENSE-APACHE", "LICENSE-MIT"):
+        assert (REPOSITORY / "crates/python" / name).read_bytes() == (REPOSITORY / name).read_bytes()

@@ -53,7 +53,7 @@ pub use dataset::natural_order;
 pub use error::{Error, ErrorKind, Result};
 pub use intake::{ChannelFacts, Inspection, Intake, MACHINE_FILE, Options, Original, Wanted};
 pub use output::{
-    Table, TableFormat, ensure_not_input, spreadsheet_safe, write_atomically, write_table,
+    Table, TableFormat, ensure_not_input, spreadsheet_safe, sync, write_atomically, write_table,
 };
 pub use read::{read, read_channel, read_channels};
 pub use recording::{Channel, Recording};

@@ -40,14 +40,36 @@ pub fn write_atomically(
 fn replace(target: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     let draft = target.with_file_name(format!("{DRAFT}{:x}", RandomState::new().hash_one(target)));
     clear_drafts(&std::path::absolute(&draft)?);
-    let mut file = AtomicWriteFile::open(&draft)?;
-    let in_use = file.as_file().try_clone()?;
-    // Some file systems have no locks, or no permissions.
-    in_use.try_lock().ok();
-    target.metadata().and_then(|old| in_use.set_permissions(old.permissions())).ok();
-    write(&mut file)?;
-    file.commit()?;
-    fs::rename(&draft, target).inspect_err(|_| _ = fs::remove_file(&draft))
+    let fill = |mut file: &File| {
+        // Some file systems have no locks, or no permissions.
+        file.try_lock().ok();
+        target.metadata().and_then(|old| file.set_permissions(old.permissions())).ok();
+        write(&mut file).and_then(|()| file.try_clone())
+    };
+    // Linux can keep a draft nameless until it is whole, so that even a kill leaves nothing.
+    let in_use = match cfg!(target_os = "linux") {
+        true => AtomicWriteFile::open(&draft).and_then(|file| {
+            let in_use = fill(file.as_file())?;
+            file.commit().map(|()| in_use)
+        }),
+        false => File::create_new(&draft)
+            .and_then(|file| fill(&file))
+            .and_then(|file| sync(&file).map(|()| file)),
+    };
+    in_use
+        .and_then(|_in_use| fs::rename(&draft, target))
+        .inspect_err(|_| _ = fs::remove_file(&draft))
+}
+
+/// Waits until a file's content is stored.
+pub fn sync(file: &File) -> io::Result<()> {
+    let outcome = file.sync_all();
+    // On macOS that asks the drive itself, which a network share refuses.
+    #[cfg(unix)]
+    if outcome.is_err() && cfg!(target_vendor = "apple") {
+        return Ok(rustix::fs::fsync(file)?);
+    }
+    outcome
 }
 
 /// Removes the drafts beside this one that no running program holds.

@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
@@ -15,6 +15,13 @@ const ALTERED: &str = "200 OK\r\nContent-Length: 6\r\n\r\nsignaL";
 const TOO_LONG: &str = "200 OK\r\nContent-Length: 7\r\n\r\nsignals";
 const BUSY: &str = "503 Busy\r\nContent-Length: 0\r\n\r\n";
 const NOT_FOUND: &str = "404 Not Found\r\nContent-Length: 0\r\n\r\n";
+const THE_REST: &str = "206 Partial\r\nContent-Length: 3\r\n\r\nnal";
+const SLOW_DOWN: &str = "429 Too Many\r\nContent-Length: 0\r\n\r\n";
+const IN_A_SECOND: &str = "429 Too Many\r\nRetry-After: 1\r\nContent-Length: 0\r\n\r\n";
+const SINCE_1999: &str =
+    "403 No\r\nRetry-After: Fri, 31 Dec 1999 23:59:59 GMT\r\nContent-Length: 0\r\n\r\n";
+const IN_2999: &str =
+    "503 No\r\nRetry-After: Tue, 31 Dec 2999 23:59:59 GMT\r\nContent-Length: 0\r\n\r\n";
 /// These two keep the connection open and send nothing more.
 const SILENT: &str = "";
 const STALLED: &str = "200 Stalled\r\nContent-Length: 6\r\n\r\nsig";
@@ -38,7 +45,8 @@ impl Fixture {
                 let mut stream = stream.unwrap();
                 let lines = BufReader::new(&stream).lines().map_while(Result::ok);
                 let head: Vec<String> = lines.take_while(|line| !line.is_empty()).collect();
-                log.lock().unwrap().extend(head.into_iter().next());
+                let range = head.iter().find(|line| line.to_lowercase().starts_with("range"));
+                log.lock().unwrap().extend(range.or(head.first()).cloned());
                 let reply = replies[i.min(replies.len() - 1)];
                 if reply != SILENT {
                     let reply = reply.replacen("\r\n", "\r\nConnection: close\r\n", 1);
@@ -55,7 +63,9 @@ impl Fixture {
     fn store(&self, mirror: Option<String>, offline: bool) -> Store {
         let downloads = Some(self.downloads.path().to_owned());
         let mut store = Store::open(Source { mirror, offline, downloads }).unwrap();
-        let patience = Patience { timeout: Duration::from_secs(1), pause: Duration::ZERO };
+        let (timeout, pause, gap) =
+            (Duration::from_millis(500), Duration::ZERO, Duration::from_millis(2));
+        let patience = Patience { timeout, pause, gap, ..Patience::default() };
         store.client = store.client.map(|_| Client::new(patience));
         store
     }
@@ -107,6 +117,27 @@ fn retries_after_errors_and_stalls() {
 }
 
 #[test]
+fn goes_on_where_an_answer_broke_off() {
+    let fixture = Fixture::serving(&[CUT_SHORT, THE_REST]);
+    let path = fixture.store(None, false).get(&fixture.entry("a")).unwrap();
+    assert_eq!(fs::read(path).unwrap(), b"signal");
+    assert_eq!(fixture.requests()[1].to_lowercase(), "range: bytes=3-");
+}
+
+#[test]
+fn waits_as_the_host_asks_and_then_keeps_a_wider_gap() {
+    let fixture =
+        Fixture::serving(&[IN_A_SECOND, SINCE_1999, SLOW_DOWN, SLOW_DOWN, SLOW_DOWN, GOOD]);
+    let (mut store, start) = (fixture.store(None, false), Instant::now());
+    store.get(&fixture.entry("first")).unwrap();
+    let waited = start.elapsed();
+    (0..4).for_each(|i| drop(store.get(&fixture.entry(&i.to_string())).unwrap()));
+    // Lower bounds, which no load on the machine can break.
+    assert!(waited >= Duration::from_secs(1));
+    assert!(start.elapsed() - waited >= 3 * Duration::from_millis(32));
+}
+
+#[test]
 fn a_bad_download_is_a_failure_and_leaves_no_file() {
     for (replies, cause) in
         [(&[ALTERED], "SHA-256"), (&[TOO_LONG], "7 bytes"), (&[CUT_SHORT], "/a")]
@@ -121,7 +152,9 @@ fn a_bad_download_is_a_failure_and_leaves_no_file() {
 
 #[test]
 fn gives_up_on_a_failing_host_but_not_for_missing_files() {
-    for (replies, requests) in [(&[SILENT], 3), (&[BUSY], 9), (&[NOT_FOUND], 20)] {
+    for (replies, requests) in
+        [(&[SILENT], 4), (&[BUSY], 12), (&[SLOW_DOWN], 9), (&[IN_2999], 1), (&[NOT_FOUND], 20)]
+    {
         let fixture = Fixture::serving(replies);
         let mut store = fixture.store(None, false);
         assert!((0..20).all(|i| store.get(&fixture.entry(&i.to_string())).is_err()));

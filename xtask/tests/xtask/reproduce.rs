@@ -83,7 +83,8 @@ fn a_papers_case_gives_the_whole_cross_and_the_same_bytes_on_any_number_of_threa
     let rows = run.rows();
     assert!(rows.iter().all(|row| (-1.0..=1.0).contains(&row.mean) && row.sd >= 0.0));
     let crossed = rows.iter().filter(|row| row.metric == "accuracy" && row.pipeline.contains('+'));
-    assert_eq!(crossed.count(), 2 * 8 * 4 - 1, "the remaining cell is named for its preset");
+    // One cell of the cross is named for its preset, and VMD and wavelet packets add a row each.
+    assert_eq!(crossed.count(), 2 * 8 * 4 - 1 + 2);
     run.reaches("simulated-gear", "eemd-lgpe", 0.9);
     assert!((run.score("simulated-gear", "shuffled-labels") - 1.0 / 3.0).abs() < 0.1);
 

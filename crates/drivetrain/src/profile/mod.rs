@@ -11,7 +11,7 @@ use impacts::Impacts;
 use levels::Levels;
 
 /// Speeds within this share of each other are alike: a motor slips by less from no load to full load.
-const SAME_SPEED: f64 = 0.05;
+pub const SAME_SPEED: f64 = 0.05;
 
 /// What a [`Diagnosis`](crate::Diagnosis) measured. That of a recording in good condition is a
 /// reference for later ones of the same point, with the same description of the machine.

@@ -104,7 +104,8 @@ impl Course {
     fn refined(self, signals: &[Vec<f64>]) -> Option<Self> {
         let (straight, steps) = self.by_angle(signals)?;
         let drift = Drift::of(&straight, steps, self.top())?;
-        let each = self.speeds.iter().zip(self.angle.revolutions());
+        let revolutions = self.angle.revolutions();
+        let each = self.speeds.iter().zip(&*revolutions);
         Self::new(each.map(|(speed, &at)| speed * drift.at(at)).collect(), self.per_revolution)
     }
 }

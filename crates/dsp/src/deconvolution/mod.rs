@@ -61,7 +61,7 @@ impl Med {
             if (kurtosis - before).abs() < tolerance * kurtosis {
                 break;
             }
-            output.iter_mut().for_each(|y| *y *= *y * *y);
+            output.iter_mut().for_each(|y| *y = y.powi(3));
             (filter, before) = (fit.filter_for(&output), kurtosis);
         }
         Ok(Deconvolved::new(signal, &fit, filter))

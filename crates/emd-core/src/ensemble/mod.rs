@@ -3,6 +3,7 @@
 #[cfg(test)]
 mod tests;
 
+use crate::error::Watch;
 use crate::noise::{Noise, deviation};
 use crate::sift::Sifter;
 use crate::{Error, Settings};
@@ -10,9 +11,6 @@ use fearless_simd::{Level, dispatch};
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-
-/// Told the share done; answers whether to go on.
-pub(crate) type Watch<'a> = &'a (dyn Fn(f64) -> bool + Sync);
 
 /// Working memory for one thread. It fits itself to any plan, and carries nothing between calls.
 #[derive(Default)]

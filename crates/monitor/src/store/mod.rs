@@ -129,8 +129,9 @@ impl Store {
     pub fn accept(&mut self) -> Result<()> {
         let mut replace = || {
             if std::mem::take(&mut self.is_draft) {
-                // Windows renames no file that SQLite has open.
+                // Windows renames no file that SQLite has open, and on a share replaces none that is open.
                 self.database = Connection::open_in_memory()?;
+                self.old.take_if(|_| cfg!(windows));
                 self.place.replace_by_draft()?;
                 self.old = None;
                 self.database = connect(&self.place.file)?;

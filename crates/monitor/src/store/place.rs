@@ -73,7 +73,7 @@ impl Place {
             // Some file systems have no permissions.
             draft.set_permissions(old.permissions()).ok();
         }
-        draft.sync_all()?;
+        recordings::sync(&draft)?;
         // That of a state that was deleted would be played back into this one.
         remove(&beside(&self.file, "", JOURNAL))?;
         fs::rename(self.draft(), &self.file)

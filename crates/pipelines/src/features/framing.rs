@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
-use measurement::{Channel, Measurement, Unit};
+use measurement::{Channel, Measurement, SAME_RATE, Unit};
 
 use super::Failure;
 use crate::input::{Facts, only_channel};
@@ -11,8 +11,6 @@ use crate::{Error, Result};
 
 /// From one window of an [`Outline`](super::Outline) to 32 MiB, of which each thread holds several.
 pub(crate) const SEGMENT_SAMPLES: RangeInclusive<usize> = 256..=1 << 22;
-/// Rates this close, as a share, are one rate: they differ by the rounding of a time column.
-const SAME_RATE: f64 = 1e-3;
 /// A rate may fall short by this share. The loss is less than recorders' filters differ by.
 const RATE_SHORTFALL: f64 = 0.025;
 

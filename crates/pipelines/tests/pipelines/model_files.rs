@@ -152,7 +152,8 @@ fn no_setting_of_a_feature_is_left_to_a_default() {
     for field in fields(&whole["features"], "/features").into_iter().chain(framing) {
         let ((parent, key), mut without) = (field.rsplit_once('/').unwrap(), whole.clone());
         without.pointer_mut(parent).unwrap().as_object_mut().unwrap().remove(key);
-        assert!(load(&without).is_err(), "{field}");
+        // Files from before that choice existed lack it, and it is off in them.
+        assert_eq!(load(&without).is_err(), key != "composite", "{field}");
     }
     let defaults = knn_on("kind = 'imf-entropies'\nmethod = 'emd'\nstop = { s-number = 2 }");
     let stored =

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use machine::{Catalogue, Machine};
-use measurement::{Measurement, Speed, Time, Unit, other_quantity};
+use measurement::{Measurement, SAME_RATE, Speed, Time, Unit, other_quantity};
 
 use super::machines::{self, Machines};
 use super::options::{Options, Wanted};
@@ -13,8 +13,6 @@ use super::sensors::{self, Sensed};
 use crate::dataset::Entry;
 use crate::{Channel, Error, Result, select};
 
-/// Rates this close, as a share, are one rate: they differ by the rounding of a time column.
-const SAME_RATE: f64 = 1e-3;
 /// A tachometer that gives this many times the stated speed has a wrong count of pulses: the least
 /// such mistake doubles it.
 const IMPLAUSIBLE_RATIO: f64 = 1.7;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use machine::Machine;
 use measurement::{Measurement, Unit};
-use monitor::{ALARM, History, Record, State, WARNING};
+use monitor::{ALARM, Folder, History, Record, State, WARNING};
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -63,7 +63,7 @@ fn reference<'a>(records: &[&'a Record]) -> Option<&'a Record> {
 }
 
 /// The records whose spectra are drawn, in order.
-pub(crate) fn drawn(history: &History) -> Vec<&Record> {
+fn drawn(history: &History) -> Vec<&Record> {
     let records = history.records();
     let (earlier, latest) = records.split_at(records.len().saturating_sub(LATEST));
     let spread = earlier.iter().step_by(earlier.len().div_ceil(EARLIER).max(1));
@@ -104,11 +104,12 @@ impl PointData {
 
     /// Adds the spectra of some records. A waveform takes twice their room, so only the latest, the
     /// reference and those with a finding have one.
-    pub fn draw(&mut self, readings: &[(&Record, Measurement)], machine: &Machine) {
+    pub fn draw_from(&mut self, folder: &Folder, history: &History) -> monitor::Result<()> {
+        let (readings, machine) = (folder.recall(&drawn(history))?, folder.machine());
         let Some(latest) =
             readings.iter().rfind(|one| one.0.state != State::Skipped).or(readings.last())
         else {
-            return;
+            return Ok(());
         };
         let draw = |(record, measurement): &(&Record, Measurement), like| {
             let with_waveform = !record.findings.is_empty()
@@ -123,5 +124,6 @@ impl PointData {
             let at = self.visits.partition_point(|visit| visit.sequence < record.sequence);
             self.visits[at].reading = Some(reading);
         }
+        Ok(())
     }
 }

@@ -15,9 +15,9 @@ use crate::results::findings::placed;
 use crate::text::printable;
 
 /// A reading of this many bytes, with its reference, leaves a page under 8 MB.
-pub(crate) const MOST_BYTES: usize = 5_400_000;
+const MOST_BYTES: usize = 5_400_000;
 /// Many readings on a page share that, down to this part of it for each.
-pub(crate) const MOST_SHARES: usize = 10;
+const MOST_SHARES: usize = 10;
 /// What a sample takes in the page, with its share of the spectra, if it packs well.
 const LEAST_BYTES_A_SAMPLE: usize = 3;
 /// A spectrum is no use with fewer samples.
@@ -90,14 +90,15 @@ pub(crate) struct Drawing<'a> {
 }
 
 impl Comparison {
-    /// In as much detail as fits in so many `bytes`.
+    /// In as much detail as fits in its share of a page, on which it is `among` so many.
     pub fn new(
         measurement: &Measurement,
         machine: &Machine,
         diagnosis: Option<&Diagnosis>,
         reference: Option<&Measurement>,
-        bytes: usize,
+        among: usize,
     ) -> Self {
+        let bytes = MOST_BYTES / among.clamp(1, MOST_SHARES);
         let longest = measurement.channels.iter().map(|channel| channel.samples.len()).max();
         let share = bytes / LEAST_BYTES_A_SAMPLE / measurement.channels.len().max(1);
         let mut samples = longest.unwrap_or(0).min(share).max(FEWEST_SAMPLES);

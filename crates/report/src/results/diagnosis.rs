@@ -11,7 +11,7 @@ use recordings::Options;
 use super::evidence;
 use super::findings::{self, rated};
 use crate::explorer::Chunk;
-use crate::explorer::reading::{Comparison, MOST_BYTES, MOST_SHARES};
+use crate::explorer::reading::Comparison;
 use crate::{Cell, Figure, Page, Table, Tone};
 
 /// A report draws the evidence of this many files, and lists the verdicts of all.
@@ -70,8 +70,7 @@ impl Case {
             good.rpm().zip(measurement.rpm()).map_or(0.0, |(a, b)| (a - b).abs())
         };
         let reference = references.iter().min_by(|a, b| gap(a).total_cmp(&gap(b)));
-        let bytes = MOST_BYTES / among.clamp(1, MOST_SHARES);
-        let comparison = Comparison::new(measurement, machine, diagnosis, reference, bytes);
+        let comparison = Comparison::new(measurement, machine, diagnosis, reference, among);
         Self { answer, drawn: Some(Drawn { explorer: Chunk::new(&comparison), stills, figures }) }
     }
 }

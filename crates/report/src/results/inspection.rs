@@ -8,7 +8,7 @@ use recordings::{Channel, ChannelFacts, Inspection};
 use super::charts::{Axes, MODE_SAMPLES, head};
 use super::words::counted;
 use crate::explorer::Chunk;
-use crate::explorer::reading::{Comparison, MOST_BYTES, MOST_SHARES};
+use crate::explorer::reading::Comparison;
 use crate::{Cell, Figure, Page, Table};
 
 /// A report draws this many channels, shared among its files.
@@ -48,8 +48,7 @@ fn explorer(drawn: &[Channel], among: usize) -> Chunk {
     let speed = drawn.iter().find_map(|one| one.rpm).filter(|_| has_rate).map(Speed::Stated);
     let channels = drawn.iter().map(channel).collect();
     let measurement = Measurement { channels, speed, ..Measurement::default() };
-    let bytes = MOST_BYTES / among.clamp(1, MOST_SHARES);
-    let comparison = Comparison::new(&measurement, &Machine::default(), None, None, bytes);
+    let comparison = Comparison::new(&measurement, &Machine::default(), None, None, among);
     Chunk::new(&if has_rate { comparison } else { comparison.without_rate() })
 }
 

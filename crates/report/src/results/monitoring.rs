@@ -5,7 +5,7 @@ use monitor::{ALARM, Evidence, Folder, Follower, History, Record, Result, State,
 
 use super::{status, work};
 use crate::explorer::Chunk;
-use crate::explorer::history::{self, PointData};
+use crate::explorer::history::PointData;
 use crate::{Cell, Figure, LinePlot, Page, Scatter, Series, Table, Tone};
 
 const MOST_SKIPPED_LISTED: usize = 20;
@@ -15,19 +15,20 @@ const MOST_PATH_POINTS: usize = 300;
 pub fn point(name: &str, folder: &Folder) -> Result<Page> {
     let (history, machine) = (folder.follower().whole_history()?, folder.machine());
     let mut data = PointData::new(&history, machine);
-    data.draw(&folder.recall(&history::drawn(&history))?, machine);
-    page(name, folder.follower(), &data)
+    data.draw_from(folder, &history)?;
+    Ok(page(name, folder.follower(), &history, &data))
 }
 
 /// A stream's state and trends. Its windows are not kept.
 pub fn stream(name: &str, follower: &Follower, machine: &Machine) -> Result<Page> {
-    page(name, follower, &PointData::new(&follower.whole_history()?, machine))
+    let history = follower.whole_history()?;
+    Ok(page(name, follower, &history, &PointData::new(&history, machine)))
 }
 
-fn page(name: &str, follower: &Follower, data: &PointData) -> Result<Page> {
+fn page(name: &str, follower: &Follower, history: &History, data: &PointData) -> Page {
     let mut page = Page::new("Monitoring");
-    add_point(page.subtitle(name), follower, Some(Chunk::new(data)))?;
-    Ok(page)
+    add_point(page.subtitle(name), follower, history, Some(Chunk::new(data)));
+    page
 }
 
 fn tone(state: State) -> Tone {
@@ -42,9 +43,9 @@ fn tone(state: State) -> Tone {
 pub(super) fn add_point(
     page: &mut Page,
     follower: &Follower,
+    history: &History,
     explorer: Option<Chunk>,
-) -> Result<()> {
-    let history = &follower.whole_history()?;
+) {
     let tone = history.last_judged.as_ref().map_or(Tone::Neutral, |record| tone(record.state));
     let (headline, details) = status::summary(follower);
     page.verdict(tone, &format!("State: {headline}"), &details);
@@ -64,7 +65,6 @@ pub(super) fn add_point(
     if !rows.is_empty() {
         page.table(Table::of("Skipped, the latest first.", ["Recording", "Why"], rows));
     }
-    Ok(())
 }
 
 fn trend(history: &History) -> Figure {
@@ -72,7 +72,7 @@ fn trend(history: &History) -> Figure {
     let is_dated = records.iter().all(|record| record.time.is_some());
     let start = records[0].time.filter(|_| is_dated);
     let at = |record: &Record| match start.zip(record.time) {
-        Some((start, time)) => (time.since_1970() - start.since_1970()).as_secs_f64() / 86_400.0,
+        Some((start, time)) => time.day() - start.day(),
         None => record.sequence as f64,
     };
     let across = start.map_or("Recording".into(), |_| format!("Days since {}", work::date(start)));

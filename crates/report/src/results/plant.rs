@@ -73,12 +73,12 @@ pub fn write(path: &Path, name: &str, machines: &[Standing]) -> Result<()> {
     for machine in machines {
         let mut points = Vec::new();
         for point in &machine.points {
-            let (chunk, is_kept) = chunk_of(point, is_large.then_some(&folder))?;
-            points.push(entry(point, chunk.name.clone()));
-            match (is_large, is_kept) {
-                (false, _) => page.carry(chunk),
-                (true, false) => keep(&chunk, &folder)?,
-                (true, true) => {}
+            let (name, fresh) = chunk_of(point, is_large.then_some(&folder))?;
+            points.push(entry(point, name));
+            match fresh {
+                Some(chunk) if is_large => keep(&chunk, &folder)?,
+                Some(chunk) => page.carry(chunk),
+                None => {}
             }
         }
         let rank = machine.condition.urgency.map_or(-1, |urgency| urgency as i8);
@@ -97,7 +97,12 @@ pub fn write(path: &Path, name: &str, machines: &[Standing]) -> Result<()> {
         for machine in machines.iter().take(MOST_DRAWN) {
             let Some(follower) = machine.points[0].follower() else { continue };
             let title = Vec::from_iter([machine.machine].into_iter().chain(machine.point));
-            monitoring::add_point(page.section(&title.join(" / ")), follower, None)?;
+            monitoring::add_point(
+                page.section(&title.join(" / ")),
+                follower,
+                &follower.whole_history()?,
+                None,
+            );
         }
         Ok::<_, monitor::Error>(())
     })?;
@@ -117,10 +122,11 @@ fn entry(point: &Point, chunk: String) -> PointEntry {
     }
 }
 
-/// A point's data; or only its name, if a `folder` has that from an earlier report.
-fn chunk_of(point: &Point, folder: Option<&PathBuf>) -> Result<(Chunk, bool)> {
+/// The name of a point's data, and the data unless a `folder` has it from an earlier report.
+fn chunk_of(point: &Point, folder: Option<&PathBuf>) -> Result<(String, Option<Chunk>)> {
     let Some(source) = &point.folder else {
-        return Ok((Chunk::new(&PointData::new(&Default::default(), &Default::default())), false));
+        let empty = Chunk::new(&PointData::new(&Default::default(), &Default::default()));
+        return Ok((empty.name.clone(), Some(empty)));
     };
     let (history, machine) = (source.follower().whole_history()?, source.machine());
     let mut data = PointData::new(&history, machine);
@@ -128,10 +134,10 @@ fn chunk_of(point: &Point, folder: Option<&PathBuf>) -> Result<(Chunk, bool)> {
         (env!("CARGO_PKG_VERSION"), format!("{machine:?}"), &point.source.to_string_lossy());
     let name = Chunk::name_for(&(described, &data));
     if folder.is_some_and(|folder| file_of(&name, folder).is_file()) {
-        return Ok((Chunk { name, script: String::new() }, true));
+        return Ok((name, None));
     }
-    data.draw(&source.recall(&history::drawn(&history))?, machine);
-    Ok((Chunk::named(name, &data), false))
+    data.draw_from(source, &history)?;
+    Ok((name.clone(), Some(Chunk::named(name, &data))))
 }
 
 fn file_of(chunk: &str, folder: &Path) -> PathBuf {

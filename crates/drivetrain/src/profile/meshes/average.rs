@@ -39,7 +39,7 @@ pub(super) struct Residual {
 
 impl<'a> Average<'a> {
     pub fn new(meshing: &Meshing, motion: &Motion, gear: &'a Gear) -> Self {
-        let (signal, angle) = (&meshing.signal, motion.angle.revolutions());
+        let (signal, angle) = (&meshing.signal, &*motion.angle.revolutions());
         let highest = meshing.highest_harmonic(gear.order, motion.speed);
         let halves = [0..signal.len() / 2, signal.len() / 2..signal.len()].map(|half| {
             synchronous_harmonics(&signal[half.clone()], &angle[half], gear.order, highest)

@@ -27,7 +27,7 @@ impl MeshEnvelope {
         let (gain, step) = (2.0 / meshing.len as f64, meshing.len as f64 / len as f64);
         Self {
             values: squared.iter().map(|x| x.sqrt() * gain * meshing.scale).collect(),
-            revolutions: motion.angle.sampled(0.0, step, squared.len()).revolutions().to_vec(),
+            revolutions: motion.angle.sampled(0.0, step, squared.len()).revolutions().into_owned(),
         }
     }
 
