@@ -6,14 +6,21 @@ Each function imports its package, so that no other adds to the peak memory.
 import sys
 import time
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from functools import partial
 from typing import Any
 
+import baselines
 import numpy as np
+from baselines import HIGHEST, PERIODS, RATE, TAPS, WINDOW
 
 Calls = dict[str, Callable[[Any], object]]
 IMFS, SIFTS, TRIALS, NOISE = 9, 10, 100, 0.2
 GAMMA = 0.05
+# VMD's peers stop at this many steps, and a tolerance of 0 makes everyone take them all.
+MODES, ALPHA, STEPS = 5, 2000, 499
+LEVELS, SCALES = 5, 5
+ENTROPIES = ["envelope", "permutation", "spectral", "dispersion", "sample", "fuzzy", "approximate"]
 
 
 def embedding(make: Callable[[], Any]) -> Callable[[Any], object]:
@@ -30,11 +37,20 @@ def vibdx() -> Calls:
     calls: Calls = {"wav": vibdx.read}
     for method in ["emd", "eemd", "ceemdan", "iceemdan"]:
         calls[method] = partial(getattr(vibdx, method), imfs=IMFS, sifts=SIFTS)
-    for kind in ["envelope", "permutation", "spectral", "dispersion", "sample", "fuzzy"]:
+    for kind in ENTROPIES:
         calls[kind] = getattr(vibdx, f"{kind}_entropy")
-    for form in ["csv", "mat", "zipped-mat"]:
+    for form in ["csv", "mat", "zipped-mat", "tdms", "hdf5", "parquet"]:
         calls[form] = lambda path: vibdx.read(path, "b")
     return calls | {
+        "vmd": lambda x: vibdx.vmd(x, MODES, ALPHA, tolerance=0, iterations=STEPS),
+        "wavelet-packets": lambda x: vibdx.wavelet_packets(x, LEVELS),
+        "refined-composite": lambda x: vibdx.refined_composite_entropy(x, "sample", SCALES),
+        "envelope-spectrum": lambda x: vibdx.envelope_spectrum(x, RATE),
+        "kurtogram": lambda x: vibdx.kurtogram(x, RATE, LEVELS),
+        "coherence": lambda x: vibdx.spectral_coherence(x, RATE, HIGHEST, window=WINDOW),
+        "med": lambda x: vibdx.med(x, TAPS, iterations=baselines.STEPS, tolerance=0),
+        "momeda": lambda x: vibdx.momeda(x, PERIODS),
+        "resample": lambda x: vibdx.resample(x, 4, to=1),
         "lpp": embedding(lambda: vibdx.LPP()),
         "lltsa": embedding(lambda: vibdx.LLTSA()),
         "lgpe": embedding(lambda: vibdx.LGPE(gamma=GAMMA)),
@@ -76,6 +92,39 @@ def pyemd() -> Calls:
     return {"emd": lambda x: EMD(FIXE=SIFTS).emd(x, max_imf=IMFS), "eemd": eemd}
 
 
+def fast_vmdpy() -> Calls:
+    from fast_vmdpy import VMD
+
+    return {"vmd": lambda x: VMD(x, ALPHA, 0, MODES, False, 1, 0)}
+
+
+def vmdrs_py() -> Calls:
+    from vmdrs_py import VMD
+
+    return {"vmd": lambda x: VMD(x, ALPHA, 0, MODES, 0, 1, 0)}
+
+
+def pywavelets() -> Calls:
+    from pywt import WaveletPacket
+
+    return {"wavelet-packets": lambda x: WaveletPacket(x, "db4").get_level(LEVELS, "freq")}
+
+
+def openconmo() -> Calls:
+    from openconmo.kurtogram import fast_kurtogram
+
+    return {"kurtogram": lambda x: fast_kurtogram(x, RATE, LEVELS)}
+
+
+def numpy() -> Calls:
+    return {
+        "coherence": baselines.coherence,
+        "med": baselines.med,
+        "momeda": baselines.momeda,
+        "order-tracking": baselines.order_tracking,
+    }
+
+
 def antropy() -> Calls:
     import antropy
 
@@ -83,27 +132,39 @@ def antropy() -> Calls:
         "permutation": lambda x: antropy.perm_entropy(x, 5),
         "spectral": lambda x: antropy.spectral_entropy(x, 1),
         "sample": antropy.sample_entropy,
+        "approximate": antropy.app_entropy,
     }
 
 
 def entropyhub() -> Calls:
     import EntropyHub
 
+    def refined_composite(x: Any) -> object:
+        method = EntropyHub.MSobject("SampEn", m=2, r=0.2 * x.std())
+        with redirect_stdout(None):
+            return EntropyHub.cMSEn(x, method, Scales=SCALES, Refined=True)
+
     return {
+        "refined-composite": refined_composite,
         "dispersion": lambda x: EntropyHub.DispEn(x, c=6),
         "fuzzy": lambda x: EntropyHub.FuzzEn(x / x.std()),
     }
 
 
 def scipy() -> Calls:
-    from scipy import io, signal, special
+    from scipy import fft, io, signal, special
 
     def envelope(x: Any) -> object:
         amplitude = abs(signal.hilbert(x))
         return special.entr(amplitude / amplitude.sum()).sum()
 
+    def envelope_spectrum(x: Any) -> object:
+        amplitude = abs(signal.hilbert(x - x.mean()))
+        return abs(fft.rfft((amplitude - amplitude.mean()) * signal.get_window("hann", len(x))))
+
     return {
         "envelope": envelope,
+        "envelope-spectrum": envelope_spectrum,
         "resample": lambda x: signal.resample_poly(x, 1, 4),
         "wav": lambda path: io.wavfile.read(path)[1] / 32768,
     } | dict.fromkeys(["mat", "zipped-mat"], lambda path: io.loadmat(path, variable_names=["b"]))
@@ -113,6 +174,46 @@ def pandas() -> Calls:
     import pandas
 
     return {"csv": lambda path: pandas.read_csv(path, usecols=["time", "b"])}
+
+
+def polars() -> Calls:
+    import polars
+
+    return {
+        "csv": lambda path: polars.read_csv(path, columns=["time", "b"]),
+        "parquet": lambda path: polars.read_parquet(path, columns=["b"]),
+    }
+
+
+def pyarrow() -> Calls:
+    from pyarrow import csv, parquet
+
+    alone = csv.ReadOptions(use_threads=False)
+    wanted = csv.ConvertOptions(include_columns=["time", "b"])
+    return {
+        "csv": lambda path: csv.read_csv(path, alone, convert_options=wanted),
+        "parquet": lambda path: parquet.read_table(path, columns=["b"], use_threads=False),
+    }
+
+
+def nptdms() -> Calls:
+    from nptdms import TdmsFile
+
+    def read(path: str) -> object:
+        with TdmsFile.open(path) as file:
+            return file["group"]["b"][:]
+
+    return {"tdms": read}
+
+
+def h5py() -> Calls:
+    import h5py
+
+    def read(path: str) -> object:
+        with h5py.File(path) as file:
+            return file["b"][:]
+
+    return {"hdf5": read}
 
 
 def scikit_learn() -> Calls:

@@ -4,12 +4,15 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+import h5py
 import numpy as np
+import polars
+from baselines import RATE
+from nptdms import ChannelObject, TdmsWriter
 from numpy.typing import NDArray
 from scipy.io import savemat, wavfile
 from scipy.signal import lfilter
 
-RATE = 48_000
 SEGMENT = 1024
 SEGMENTS_PER_FILE = 250
 # The outer, inner and ball fault frequencies of a 6205 at 1800 rpm, and a healthy bearing.
@@ -38,10 +41,32 @@ def text(rows: int, path: Path) -> None:
     np.savetxt(path, np.column_stack(columns), "%.6f", ",", header="time,a,b,c,d", comments="")
 
 
+def channels(samples: int) -> dict[str, NDArray[np.float64]]:
+    return {name: vibration(samples, seed) for seed, name in enumerate("abcd")}
+
+
+def tdms(samples: int, path: Path) -> None:
+    """A segment for each tenth of a second, as a logger writes it."""
+    whole = channels(samples)
+    with TdmsWriter(path) as file:
+        for start in range(0, samples, RATE // 10):
+            parts = {name: x[start : start + RATE // 10] for name, x in whole.items()}
+            file.write_segment([ChannelObject("group", *part) for part in parts.items()])
+
+
+def hdf5(samples: int, path: Path) -> None:
+    with h5py.File(path, "w") as file:
+        file.update(channels(samples))
+
+
+def with_tachometer(samples: int, path: Path) -> None:
+    pulses = np.arange(samples) * 30 / RATE % 1 < 0.1
+    np.save(path, np.column_stack([vibration(samples), pulses]))
+
+
 def matlab(compressed: bool) -> Callable[[int, Path], None]:
     def write(samples: int, path: Path) -> None:
-        channels = {name: vibration(samples, seed)[:, None] for seed, name in enumerate("abcd")}
-        savemat(path, channels, do_compression=compressed)
+        savemat(path, channels(samples), do_compression=compressed, oned_as="column")
 
     return write
 
@@ -67,6 +92,10 @@ WRITERS: dict[str, Callable[[int, Path], None]] = {
     "table.csv": text,
     "plain.mat": matlab(compressed=False),
     "zipped.mat": matlab(compressed=True),
+    "logged.tdms": tdms,
+    "plain.h5": hdf5,
+    "table.parquet": lambda n, path: polars.DataFrame(channels(n)).write_parquet(path),
+    "pulsed.npy": with_tachometer,
     "sound.wav": lambda n, path: wavfile.write(path, RATE, (4000 * vibration(n)).astype("<i2")),
     "segments": labelled,
     "stream.txt": stream,

@@ -8,7 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 HERE = Path(__file__).parent
-THREAD_LIMITS = ["RAYON", "OMP", "OPENBLAS", "MKL", "NUMBA"]
+THREAD_LIMITS = [f"{name}_NUM" for name in ["RAYON", "OMP", "OPENBLAS", "MKL", "NUMBA"]] + [
+    "POLARS_MAX"
+]
 MAXRSS_PER_MB = 2**20 if sys.platform == "darwin" else 2**10
 
 
@@ -19,7 +21,7 @@ class Cost:
 
 
 def run(*command: object, threads: int = 1, stdin: object = os.devnull) -> tuple[Cost, str]:
-    limits = {f"{name}_NUM_THREADS": str(threads) for name in THREAD_LIMITS}
+    limits = {f"{name}_THREADS": str(threads) for name in THREAD_LIMITS}
     words, start = [str(word) for word in command], time.perf_counter()
     with open(str(stdin)) as source:
         child = subprocess.Popen(

@@ -22,6 +22,7 @@ class Group:
 
 
 SAMPLES, ROWS, FILES = [256, 1024, 10_240], [100, 1000, 10_000], [10_000, 1_000_000, 10_000_000]
+RECORDINGS = [4096, 48_000, 480_000]
 SIFTERS = ["modewise", "pyemd-rs"]
 TABLES = {
     "decompositions": [
@@ -33,13 +34,30 @@ TABLES = {
         ),
         Group("signal.npy", SAMPLES, {"emd": [*SIFTERS, "PyEMD"]}),
         Group("signal.npy", SAMPLES, {"ceemdan": SIFTERS, "iceemdan": SIFTERS}),
+        Group("signal.npy", [1024, 16_384, 131_072], {"vmd": ["fast-vmdpy", "vmdrs-py"]}),
+    ],
+    "analysis": [
+        Group(
+            "signal.npy",
+            RECORDINGS,
+            {
+                "wavelet-packets": ["PyWavelets"],
+                "envelope-spectrum": ["SciPy"],
+                "kurtogram": ["openconmo"],
+            }
+            | {stage: ["NumPy"] for stage in ["coherence", "med", "order-tracking"]},
+        ),
+        Group("signal.npy", RECORDINGS[:2], {"momeda": ["NumPy"]}),
     ],
     "entropies": [
         Group("signal.npy", SAMPLES, {"envelope": ["SciPy"]}),
         Group(
-            "signal.npy", SAMPLES, {s: ["antropy"] for s in ["permutation", "spectral", "sample"]}
+            "signal.npy",
+            SAMPLES,
+            {s: ["antropy"] for s in ["permutation", "spectral", "sample", "approximate"]},
         ),
         Group("signal.npy", SAMPLES, {s: ["EntropyHub"] for s in ["dispersion", "fuzzy"]}),
+        Group("signal.npy", SAMPLES[:2], {"refined-composite": ["EntropyHub"]}),
     ],
     "learning": [
         Group("clusters.npy", ROWS, {s: ["scikit-learn"] for s in ["pca", "kpca", "lgpe"]}),
@@ -49,19 +67,23 @@ TABLES = {
         ),
     ],
     "files": [
-        Group("table.csv", FILES, {"csv": ["pandas"]}),
+        Group("table.csv", FILES, {"csv": ["Polars", "pyarrow", "pandas"]}),
+        Group("table.parquet", FILES, {"parquet": ["Polars", "pyarrow"]}),
+        Group("logged.tdms", FILES, {"tdms": ["npTDMS"]}),
+        Group("plain.h5", FILES, {"hdf5": ["h5py"]}),
         Group("plain.mat", FILES, {"mat": ["SciPy"]}),
         Group("zipped.mat", FILES, {"zipped-mat": ["SciPy"]}),
         Group("sound.wav", FILES, {"wav": ["SciPy"]}),
         Group("signal.npy", FILES, {"resample": ["SciPy"]}),
     ],
 }
-NOT_IN_PYTHON = {"pca", "kpca", "svm", "knn", "bpnn", "logistic", "resample"}
+NOT_IN_PYTHON = {"pca", "kpca", "svm", "knn", "bpnn", "logistic", "order-tracking"}
 RACE_HEADER = "Stage,Size,Fastest peer,Library,Python,Command line,Peak MB: ours / peer,Other peers"
 
 
 def command_line(bench: Bench, table: str, stage: str, path: Path) -> Cost | None:
-    if table == "decompositions":
+    # The command line takes VMD's default tolerance, and so fewer steps.
+    if table == "decompositions" and stage != "vmd":
         out = bench.folder / "modes.npy"
         return bench.command("decompose", path, "--method", stage, "--imfs", 9, "--out", out)
     if table == "files" and stage != "resample":
@@ -109,6 +131,10 @@ def scaling(bench: Bench) -> Iterator[Row]:
     def diagnose(path: Path) -> Cost:
         return bench.command("diagnose", path, "--rate", 48_000, *machine)
 
+    def tracked(path: Path) -> Cost:
+        flags = ["--channel", 1, "--tach", 2, "--bearing", 6205]
+        return bench.command("diagnose", path, "--rate", 48_000, *flags)
+
     def monitor(path: Path) -> Cost:
         flags = ["--baseline", 60, "--rate", 25_600, "--json"]
         return bench.command("monitor", "-", *flags, *machine, stdin=path)
@@ -120,11 +146,12 @@ def scaling(bench: Bench) -> Iterator[Row]:
     yield grown("EEMD", "signal.npy", "samples", 100_000, lambda p: bench.library("eemd", p))
     yield grown("`diagnose`, 48 kHz", "signal.npy", "samples", 480_000, diagnose)
     yield grown("`diagnose`, three axes at 48 kHz", "axes.npy", "samples", 480_000, diagnose)
+    yield grown("`diagnose --tach`, 48 kHz", "pulsed.npy", "samples", 2_500_000, tracked)
     yield grown("`monitor -`, 25.6 kHz", "stream.txt", "s of signal", 360, monitor)
     for preset in ["robust", "eemd-lgpe", "emd-lpp-bpnn-svm"]:
         costs = {
             f"{n:,} segments": learn("train", preset, bench.input("segments", n), 2)
-            for n in [10_000, 100_000]
+            for n in [2000, 20_000]
         }
         yield pair(f"`train`, `{preset}`, 2 threads", costs)
 

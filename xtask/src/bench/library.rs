@@ -1,4 +1,4 @@
-//! Times one stage through the Rust crates, with the settings of `bench/contenders.py`.
+//! Times one stage through the Rust crates, with the settings of `bench/contenders.py` and `bench/baselines.py`.
 
 use std::hint::black_box;
 use std::path::PathBuf;
@@ -10,6 +10,8 @@ use serde::de::DeserializeOwned;
 
 const IMFS: usize = 9;
 const GAMMA: f64 = 0.05;
+const RATE: f64 = 48_000.0;
+const LEVELS: usize = 5;
 
 /// Print the seconds that a stage takes on an input. `bench` runs this.
 #[derive(Debug, clap::Args)]
@@ -22,7 +24,7 @@ impl TimeLibrary {
     pub fn run(self) -> Result<()> {
         let signal = || recordings::read_channel(&self.input, None).map(|channel| channel.samples);
         let seconds = match self.stage.as_str() {
-            "csv" | "mat" | "zipped-mat" => {
+            "csv" | "mat" | "zipped-mat" | "tdms" | "hdf5" | "parquet" => {
                 least(|| recordings::read_channel(&self.input, Some("b")))
             }
             "wav" => least(signal),
@@ -30,6 +32,36 @@ impl TimeLibrary {
             "emd" | "eemd" | "ceemdan" | "iceemdan" => {
                 let settings = emd_core::Settings { imfs: Some(IMFS), ..self.method()? };
                 least_on(signal()?, |x| emd_core::decompose(x, &settings))
+            }
+            "vmd" => {
+                let vmd = emd_core::Vmd { tolerance: 0.0, iterations: 499, ..Default::default() };
+                let settings = emd_core::Settings { imfs: Some(5), vmd, ..self.method()? };
+                least_on(signal()?, |x| emd_core::decompose(x, &settings))
+            }
+            "wavelet-packets" => {
+                least_on(signal()?, |x| "db4".parse::<dsp::Wavelet>()?.packets(x, LEVELS))
+            }
+            "envelope-spectrum" => {
+                least_on(signal()?, |x| dsp::envelope::Demodulation::default().spectrum(x, RATE))
+            }
+            "kurtogram" => least_on(signal()?, |x| dsp::kurtogram(x, RATE, Some(LEVELS))),
+            "coherence" => least_on(signal()?, |x| dsp::spectral_coherence(x, RATE, 500.0, 128)),
+            "med" => {
+                let med = dsp::Med { taps: 30, iterations: 30, tolerance: 0.0 };
+                least_on(signal()?, |x| med.of(x, || true))
+            }
+            "momeda" => {
+                let periods = Vec::from_iter((880..900).map(|halves| f64::from(halves) / 2.0));
+                least_on(signal()?, |x| dsp::Momeda::default().of(x, &periods, || true))
+            }
+            "order-tracking" => least_on(signal()?, |x| {
+                let rise = 600.0 / x.len() as f64;
+                let rpm = Vec::from_iter((0..x.len()).map(|i| 1500.0 + rise * i as f64));
+                dsp::ShaftAngle::from_rpm(&rpm, RATE)?.resample(x, 0..x.len(), 2000.0)
+            }),
+            "refined-composite" => {
+                let measure: entropy::Measure = "sample".parse()?;
+                least_on(signal()?, |x| measure.refined_composite(x, 5))
             }
             "pca" | "kpca" | "lpp" | "lltsa" | "lgpe" => {
                 let settings = manifold::Settings { gamma: Some(GAMMA), ..self.method()? };

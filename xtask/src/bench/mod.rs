@@ -30,7 +30,9 @@ impl Bench {
         let (binary, python) = (tools::binary()?, Python::prepare()?);
         let wheel = python.wheel(&folder)?;
         tools::run(python.install().arg("--requirement").arg(scripts.join("requirements.txt")))?;
-        tools::run(python.install().args(["--force-reinstall", "--no-deps"]).arg(wheel))?;
+        // openconmo would hold other peers at old releases.
+        let alone = ["--force-reinstall", "--no-deps", "openconmo"];
+        tools::run(python.install().args(alone).arg(wheel))?;
         let mut script = Command::new(python.program("python"));
         tools::run(
             script.arg(scripts.join("run.py")).args([&xtask, &binary, &folder]).args(self.only),

@@ -13,14 +13,8 @@ const CROWDED: usize = 5;
 /// A place is twice a position, since the middle of a plateau can lie between samples, plus two,
 /// so that half of it is the first sample after it.
 #[inline(always)]
-fn place_of(sample: usize) -> u32 {
+pub(super) fn place_of(sample: usize) -> u32 {
     2 * sample as u32 + 2
-}
-
-#[inline(always)]
-pub(super) fn position_of(place: u32) -> f64 {
-    // Only signed integers convert in one vector instruction.
-    f64::from(place.cast_signed()) / 2.0 - 1.0
 }
 
 /// The block of the first sample after `place`.

@@ -8,11 +8,11 @@
 
 mod knots;
 mod lanes;
+mod slopes;
 mod spline;
 mod subtract;
 #[cfg(test)]
 mod tests;
-mod tridiagonal;
 mod turns;
 
 use crate::{Settings, Stop};
@@ -26,8 +26,9 @@ use turns::WORD;
 /// Signals are scaled to a peak near 1, so smaller swings than this are rounding error.
 pub(crate) const ROUNDING: f64 = 64.0 * f64::EPSILON;
 
-/// Knots further off than this, half of them on each envelope, move a spline by less than rounding.
-const REACH: usize = 2 * tridiagonal::REACH;
+/// A knot's pull on its spline falls by 2 − √3 with each knot between, on any mesh. So knots further off than
+/// this, half of them on each envelope, move it by less than rounding.
+const REACH: usize = 64;
 
 /// Blocks swept at a time: few enough to be in the fastest cache still when they are scanned.
 const STRETCH: usize = 128;

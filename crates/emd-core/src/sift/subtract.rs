@@ -1,6 +1,6 @@
 //! Subtracts the mean envelope from the samples, without a branch that depends on the knots.
 
-use super::knots::block_of;
+use super::knots::{block_of, place_of};
 use super::lanes::{BLOCK, Table, is_wide, load};
 use super::spline::Pieces;
 use fearless_simd::{f64x2, f64x8, prelude::*, u8x64};
@@ -14,7 +14,7 @@ static CUBES: Table<[[f64; BLOCK]; 2 * BLOCK]> = {
     let mut cell = 0;
     while cell < 2 * BLOCK * BLOCK {
         let (place, lane) = (cell / BLOCK, cell % BLOCK);
-        let past = (2 * lane + 2).saturating_sub(place) as f64 / 2.0;
+        let past = (2 * lane + 2).saturating_sub(place) as f64;
         table[place][lane] = past * past * past;
         cell += 1;
     }
@@ -101,7 +101,8 @@ impl Stretch<'_> {
     #[inline(always)]
     fn by_lane<S: Simd>(self, simd: S, pieces: &Pieces, wide: bool) -> usize {
         let ([origin, c0, c1, c2, c3], mut piece) = (pieces.columns(), self.piece);
-        let mut position = f64x8::from_fn(simd, |lane| (BLOCK * self.start + lane) as f64);
+        let mut position =
+            f64x8::from_fn(simd, |lane| f64::from(place_of(BLOCK * self.start + lane)));
         for (block, &turns) in self.blocks.iter_mut().zip(self.turns) {
             let picker = Picker { simd, wide, piece: piece % Pieces::MOST, turns };
             let t = position - picker.pick(origin);
@@ -109,7 +110,7 @@ impl Stretch<'_> {
             let constant = picker.pick(c0) + f64x8::load_array(simd, *block);
             *block = sum.mul_add(t, picker.pick(c1)).mul_add(t, constant).to_array();
             piece += turns.count_ones() as usize;
-            position += BLOCK as f64;
+            position += (2 * BLOCK) as f64;
         }
         piece
     }
@@ -119,14 +120,15 @@ impl Stretch<'_> {
     #[inline(always)]
     fn by_block<S: Simd>(self, simd: S, pieces: &Pieces, places: &[u32]) -> usize {
         let ([origin, c0, c1, c2, c3], mut piece) = (pieces.columns(), self.piece);
-        let mut position = f64x8::from_fn(simd, |lane| (BLOCK * self.start + lane) as f64);
+        let mut position =
+            f64x8::from_fn(simd, |lane| f64::from(place_of(BLOCK * self.start + lane)));
         for (block, turns) in self.blocks.iter_mut().zip(self.turns) {
             let k = piece % Pieces::MOST;
             let t = position - origin[k];
             let constant = f64x8::load_array(simd, *block) + c0[k];
             *block = t.mul_add(c3[k], c2[k]).mul_add(t, c1[k]).mul_add(t, constant).to_array();
             piece += turns.count_ones() as usize;
-            position += BLOCK as f64;
+            position += (2 * BLOCK) as f64;
         }
         for (&place, cubic) in
             places[self.piece + 1..=piece].iter().zip(c3[self.piece..].windows(2))
