@@ -75,16 +75,18 @@ impl Wavelet {
         check_finite(signal, (self.taps() - 1) << level)?;
         let (mut lengths, mut coefficients, mut phase) =
             (vec![signal.len()], Vec::new(), Vec::new());
+        let mut children = Vec::new();
         for depth in 0..level {
             let (len, parents) = (lengths[depth], if depth == 0 { signal } else { &coefficients });
             let half = (len + self.taps() - 1) / 2;
-            let mut children = vec![0.0; half << (depth + 1)];
+            children.clear();
+            children.resize(half << (depth + 1), 0.0);
             for (parent, pair) in parents.chunks_exact(len).zip(children.chunks_exact_mut(2 * half))
             {
                 self.split(parent, &mut phase, pair);
             }
             lengths.push(half);
-            coefficients = children;
+            std::mem::swap(&mut coefficients, &mut children);
         }
         check_finite(&coefficients, 0).map_err(|_| Error::Overflow)?;
         Ok(WaveletPackets { wavelet: self.clone(), lengths, coefficients })
@@ -100,7 +102,9 @@ impl Wavelet {
         for phase in 0..2 {
             samples.clear();
             samples.extend(parent[..self.taps() - 2].iter().rev().skip(phase).step_by(2));
-            samples.extend(parent[phase..].iter().step_by(2));
+            let (pairs, odd) = parent[phase..].as_chunks::<2>();
+            samples.extend(pairs.iter().map(|pair| pair[0]));
+            samples.extend(odd);
             samples.extend(
                 parent
                     .iter()

@@ -19,6 +19,10 @@ mod tables;
 mod warnings;
 mod work;
 
+/// Fresh pages for each large buffer would cost as much as the work on it.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]

@@ -44,4 +44,6 @@ def test_everything_public_is_documented():
 
 def test_the_wheels_licences_are_the_projects():
     for name in ("LICENSE-APACHE", "LICENSE-MIT"):
-        assert (REPOSITORY / "crates/python" / name).read_bytes() == (REPOSITORY / name).read_bytes()
+        assert (REPOSITORY / "crates/python" / name).read_bytes() == (
+            REPOSITORY / name
+        ).read_bytes()

@@ -225,12 +225,9 @@ pub(crate) fn ensure_shallow(depth: usize) -> Result<()> {
 
 /// A channel of these samples, if all are finite.
 pub(crate) fn finite(samples: Vec<f64>) -> Result<Channel> {
-    // The first pass has no early exit, so that it runs on vectors.
-    let all_finite = samples.iter().fold(true, |finite, value| finite & value.is_finite());
-    match samples.iter().position(|value| all_finite || !value.is_finite()).filter(|_| !all_finite)
-    {
-        Some(i) => Err(not_finite(samples[i], i + 1)),
-        None => Ok(Channel { samples, ..Channel::default() }),
+    match dsp::check_finite(&samples, 0) {
+        Err(dsp::Error::NotFinite { index }) => Err(not_finite(samples[index], index + 1)),
+        _ => Ok(Channel { samples, ..Channel::default() }),
     }
 }
 

@@ -24,14 +24,14 @@ const DAY: f64 = 86_400.0;
 #[derive(Clone, Copy)]
 struct Tick {
     time: f64,
-    sample: usize,
+    sample: f64,
     place: usize,
 }
 
 impl Tick {
     /// The time and the samples up to a later tick.
     fn to(self, later: Self) -> (f64, f64) {
-        (later.time - self.time, (later.sample - self.sample) as f64)
+        (later.time - self.time, later.sample - self.sample)
     }
 }
 
@@ -61,9 +61,33 @@ impl Clock {
     }
 
     /// Fails at the first break. A caller may go on, and leave the break to `settle_rate`.
-    #[inline]
+    pub fn extend(&mut self, stamps: &[f64], place_of: impl Fn(usize) -> usize) -> Result<()> {
+        let mut next = 0;
+        while let Some(&stamp) = stamps.get(next) {
+            self.push(stamp, place_of(next))?;
+            next += 1;
+            if self.recent.len() < 2 || self.fault.is_some() {
+                continue;
+            }
+            // Stamps that only rise, short of a full window, are stored with no more ado.
+            let (days, first) = (self.days, self.samples as f64);
+            let pairs = stamps[next - 1..].array_windows().take(WINDOW - 1 - self.recent.len());
+            let rising = pairs.take_while(|[before, stamp]| stamp + days > before + days).count();
+            self.recent.extend(stamps[next..next + rising].iter().zip(0..).map(|(stamp, i)| {
+                Tick {
+                    time: stamp + days,
+                    sample: first + f64::from(i),
+                    place: place_of(next + i as usize),
+                }
+            }));
+            (self.samples, next) = (self.samples + rising, next + rising);
+        }
+        Ok(())
+    }
+
+    /// As [`extend`](Self::extend), for one stamp.
     pub fn push(&mut self, stamp: f64, place: usize) -> Result<()> {
-        let mut tick = Tick { time: stamp + self.days, sample: self.samples, place };
+        let mut tick = Tick { time: stamp + self.days, sample: self.samples as f64, place };
         self.samples += 1;
         let last = self.recent.last().map_or(f64::NEG_INFINITY, |last| last.time);
         if tick.time == last || self.fault.is_some() {
@@ -77,7 +101,7 @@ impl Clock {
             tick.time += DAY;
         }
         // A first stamp that repeats may have begun before the recording did.
-        if matches!(self.recent[..], [Tick { sample: 0, .. }]) && tick.sample > 1 {
+        if matches!(self.recent[..], [Tick { sample: 0.0, .. }]) && tick.sample > 1.0 {
             self.recent.clear();
         }
         self.recent.push(tick);
@@ -114,7 +138,9 @@ impl Clock {
         let (mut shortest, mut longest, mut farthest) = (f64::INFINITY, 0.0_f64, (0.0, 0));
         for pair in ticks.windows(2) {
             let (step, (time, samples)) = (pair[0].to(pair[1]).0, ticks[0].to(pair[1]));
-            (shortest, longest) = (shortest.min(step), longest.max(step));
+            // `min` and `max` would look out for NaN, at several times the cost.
+            shortest = if step < shortest { step } else { shortest };
+            longest = if step > longest { step } else { longest };
             if (time - samples * period).abs() > farthest.0 {
                 farthest = ((time - samples * period).abs(), pair[1].place);
             }
@@ -123,7 +149,8 @@ impl Clock {
         // Where steps are one last digit, rounding may double any number of them.
         let may_double = if is_grain(shortest) { 2.5 } else { LONG };
         let has_repeats = samples >= ticks.len() as f64;
-        for i in self.checked..end {
+        let is_suspect = has_repeats || longest > LONG * shortest;
+        for i in (self.checked..end).take_while(|_| is_suspect) {
             let (step, count) = ticks[i].to(ticks[i + 1]);
             // Rounding and packets repeat most stamps, a row that is written twice only its own.
             let is_rare = count > 1.0 && samples < 1.5 * ticks.len() as f64;

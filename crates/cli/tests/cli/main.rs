@@ -140,6 +140,18 @@ fn the_demo_is_right_and_its_suggestions_run() {
 }
 
 #[test]
+fn the_engineers_page_runs_as_written() {
+    let (desk, page) = (Desk::new(), include_str!("../../../../docs/engineers.md"));
+    page.lines()
+        .filter_map(|line| line.strip_prefix("vibdx "))
+        .for_each(|line| drop(desk.run(line)));
+    assert_holds(&desk.read("vibdx-demo/monday.csv"), &["pump-4", "outer"]);
+    let blocks = page.split("```toml").skip(1).filter_map(|rest| rest.split("```").next());
+    desk.write("pump.toml", Vec::from_iter(blocks).into_iter().rev().collect::<String>());
+    assert_holds(&desk.run("bearings --machine pump.toml").printed(), &["drive-end", "fan-end"]);
+}
+
+#[test]
 fn wrong_usage_exits_with_2() {
     let desk = Desk::new();
     for line in [

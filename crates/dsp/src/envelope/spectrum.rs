@@ -88,19 +88,17 @@ impl OrderSpectrum {
     fn height(&self, span: Range<usize>) -> f64 {
         match &self.power[span] {
             [sharp] => *sharp,
-            hump => stats::mean(hump).min(mean_of_noise(hump, self.pieces)),
+            hump => (total(hump) / hump.len() as f64).min(mean_of_noise(hump, self.pieces)),
         }
     }
 
     /// The amplitude of the one sine that has the power of such a line above the floor.
     pub fn depth(&self, order: f64, half_width: f64) -> f64 {
-        let excess = |span: Range<usize>| {
-            stats::sum_by(&self.power[span.clone()], |power| power)
-                - stats::sum_by(&self.floor[span], |floor| floor)
-        };
+        let excess =
+            |span: Range<usize>| total(&self.power[span.clone()]) - total(&self.floor[span]);
         let sharp = self.span(order, 2.5 * self.step).map_or(0.0, excess);
         let hump = self.span(order, half_width).map_or(0.0, |span| {
-            (self.height(span.clone()) - stats::mean(&self.floor[span.clone()])) * span.len() as f64
+            self.height(span.clone()) * span.len() as f64 - total(&self.floor[span])
         });
         (sharp.max(hump).max(0.0) / NOISE_BANDWIDTH).sqrt()
     }
@@ -116,7 +114,10 @@ impl OrderSpectrum {
         let places =
             place(*orders.start()).max(2)..place(*orders.end()).min(power.len().saturating_sub(2));
         let is_line = |&i: &usize| {
-            power[i] > ratio * self.floor[i] && power[i] > power[i - 1] && power[i] >= power[i + 1]
+            // In noise, no processor can foretell these, so none is a branch of its own.
+            (power[i] > ratio * self.floor[i])
+                & (power[i] > power[i - 1])
+                & (power[i] >= power[i + 1])
         };
         let mut peaks: Vec<usize> = places.filter(is_line).collect();
         peaks.sort_by(|&a, &b| power[b].total_cmp(&power[a]));
@@ -143,6 +144,11 @@ impl OrderSpectrum {
             0.5 * stats::ratio(before - after, before - 2.0 * top + after).clamp(-1.0, 1.0);
         (at as f64 + offset) * self.step
     }
+}
+
+/// For a few values, this is quicker than [`stats::sum_by`].
+fn total(values: &[f64]) -> f64 {
+    values.iter().sum()
 }
 
 /// The mean of averaged noise powers, from their median, which lines do not move.

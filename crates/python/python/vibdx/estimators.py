@@ -25,6 +25,7 @@ from ._convert import Array, Seed
 
 # The Rust settings that scikit-learn's users know by another name.
 _KEYS = {"n_components": "dimensions", "n_neighbors": "neighbours"}
+_LEARNT = {"mean_", "components_", "X_fit_", "dual_coef_", "intercept_"}
 
 
 @contextmanager
@@ -145,18 +146,30 @@ class _Embedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
             settings = _convert.settings(method=self._method, **given)
             self.embedding_ = _native.Embedding.fit(samples, settings)
         self._n_features_out = self.embedding_.dimensions
-        state = json.loads(self.embedding_.state())
-        self.mean_, kernel, scale = np.array(state["mean"]), state["kernel"], state["scale"]
-        supported, spare = len(state["offset"]), self._n_features_out - len(state["offset"])
-        centres = np.reshape(kernel["centres"] if kernel else [], (-1, len(self.mean_)))
-        weights = np.reshape(state["weights"], (len(centres) or len(self.mean_), supported))
-        weights = np.pad(weights, [(0, 0), (0, spare)])
-        if kernel:
-            self.X_fit_, self.dual_coef_ = centres * scale + self.mean_, weights
-            self.intercept_ = -np.pad(state["offset"], (0, spare))
-        else:
-            self.components_ = weights.T / scale
         return self
+
+    def __getattr__(self, name: str) -> Any:
+        """What was learnt is unpacked when asked for, since that takes as long as a small fit."""
+        learnt = self._learnt() if name in _LEARNT and "embedding_" in vars(self) else {}
+        if name not in learnt:
+            raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
+        return learnt[name]
+
+    def _learnt(self) -> dict[str, Array]:
+        state = json.loads(self.embedding_.state())
+        mean, kernel, scale = np.array(state["mean"]), state["kernel"], state["scale"]
+        supported, spare = len(state["offset"]), self._n_features_out - len(state["offset"])
+        centres = np.reshape(kernel["centres"] if kernel else [], (-1, len(mean)))
+        weights = np.reshape(state["weights"], (len(centres) or len(mean), supported))
+        weights = np.pad(weights, [(0, 0), (0, spare)])
+        if not kernel:
+            return {"mean_": mean, "components_": weights.T / scale}
+        return {
+            "mean_": mean,
+            "X_fit_": centres * scale + mean,
+            "dual_coef_": weights,
+            "intercept_": -np.pad(state["offset"], (0, spare)),
+        }
 
     def transform(self, X: ArrayLike) -> Array:
         """Maps each row, whether or not it was among the training rows."""

@@ -33,37 +33,7 @@ pub(super) fn decimals(cell: &[u8]) -> Option<usize> {
 
 /// The finite number in a cell. With the other mark it is read only if it can mean one thing:
 /// `0,5` and `1,234.5` can, `1,234` cannot.
-#[inline]
 pub(crate) fn number(cell: &[u8], mark: Mark) -> Option<f64> {
-    short_decimal(cell, mark).or_else(|| any_number(cell, mark))
-}
-
-/// The usual cell, such as `-0.125`, with no branch on its sign, which a vibration makes random.
-/// The digits and the power of ten are both exact, so that their quotient is rounded correctly.
-#[inline]
-fn short_decimal(cell: &[u8], mark: Mark) -> Option<f64> {
-    const POWERS: [f64; 16] =
-        [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
-    let is_negative = *cell.first()? == b'-';
-    let digits = &cell[usize::from(is_negative)..];
-    if digits.len() >= POWERS.len() || !digits.last()?.is_ascii_digit() {
-        return None;
-    }
-    let (mut whole, mut decimals) = (0_i64, 0);
-    for (index, &byte) in digits.iter().enumerate() {
-        if byte.is_ascii_digit() {
-            whole = 10 * whole + i64::from(byte - b'0');
-        } else if byte == mark as u8 && decimals == 0 {
-            decimals = digits.len() - 1 - index;
-        } else {
-            return None;
-        }
-    }
-    let size = whole as f64 / POWERS[decimals];
-    Some(f64::from_bits(size.to_bits() | u64::from(is_negative) << 63))
-}
-
-fn any_number(cell: &[u8], mark: Mark) -> Option<f64> {
     let cell = bare(cell);
     let plain = match mark {
         // In `12, 5` it is a separator.

@@ -6,6 +6,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use memchr::{memchr, memrchr};
 
 use super::cell::{Mark, bare, number};
+use super::grid::Starts;
 use super::stamp::time_of_day;
 use crate::facts::is_among;
 use crate::{Error, Result, limits};
@@ -177,7 +178,7 @@ impl Separator {
         cells
     }
 
-    fn marks(self) -> [u8; 2] {
+    pub(super) fn marks(self) -> [u8; 2] {
         match self {
             Self::Byte(separator) => [separator; 2],
             Self::Spaces => *b" \t",
@@ -186,62 +187,36 @@ impl Separator {
     }
 
     /// Calls `each` with the [`split_lines`] of a block and their [`cells`](Self::cells), until it
-    /// answers `false`. The block is searched in one sweep: cells are too short for a call each.
+    /// answers `false`. The `starts` are the block's, for these [`marks`](Self::marks).
     #[inline]
     pub(super) fn each_row<'a>(
         self,
         block: &'a [u8],
+        starts: &Starts,
         mut each: impl FnMut(&'a [u8], &[&'a [u8]]) -> bool,
     ) {
-        let has_quotes = memchr(b'"', block).is_some();
-        let marks = if has_quotes { Self::None } else { self }.marks();
         let keeps_empty = self != Self::Spaces;
-        let (chunks, tail) = block.as_chunks::<64>();
-        let mut last = [0; 64];
-        last[..tail.len()].copy_from_slice(tail);
-        if block.last().is_some_and(|&byte| byte != b'\n') {
-            last[tail.len()] = b'\n';
-        }
-        let (mut cells, mut line_start, mut cell_start) = (Vec::new(), 0, 0);
-        for (index, chunk) in chunks.iter().chain([&last]).enumerate() {
-            let mut hits = positions(chunk, marks);
-            while hits != 0 {
-                let offset = hits.trailing_zeros() as usize;
-                hits &= hits - 1;
-                let at = 64 * index + offset;
-                let cell = &block[cell_start..at];
-                cell_start = at + 1;
-                if chunk[offset] != b'\n' {
-                    if keeps_empty || !cell.is_empty() {
-                        cells.push(cell);
-                    }
-                    continue;
-                }
-                let (cell, line) = (without_ending(cell), without_ending(&block[line_start..at]));
-                if has_quotes {
-                    cells = self.cells(line);
-                } else if keeps_empty || !cell.is_empty() {
+        let (mut cells, mut line_start) = (Vec::new(), 0);
+        for &[start, next] in starts.offsets.array_windows() {
+            let end = next as usize - 1;
+            let cell = &block[start as usize..end];
+            if block.get(end).is_some_and(|&byte| byte != b'\n') {
+                if keeps_empty || !cell.is_empty() {
                     cells.push(cell);
                 }
-                if !each(line, &cells) {
-                    return;
-                }
-                cells.clear();
-                line_start = at + 1;
+                continue;
             }
+            let (cell, line) = (without_ending(cell), without_ending(&block[line_start..end]));
+            if starts.has_quotes {
+                cells = self.cells(line);
+            } else if keeps_empty || !cell.is_empty() {
+                cells.push(cell);
+            }
+            if !each(line, &cells) {
+                return;
+            }
+            cells.clear();
+            line_start = end + 1;
         }
     }
-}
-
-/// A bit for each byte that is a line feed or one of `marks`, in a form that compiles to vectors.
-#[inline]
-fn positions(chunk: &[u8; 64], marks: [u8; 2]) -> u64 {
-    let mut flags = [0; 64];
-    for (flag, &byte) in flags.iter_mut().zip(chunk) {
-        *flag = u8::from((byte == b'\n') | (byte == marks[0]) | (byte == marks[1]));
-    }
-    // The product gathers the low bits of eight bytes in its top byte.
-    let gather =
-        |word: &[u8; 8]| u64::from_le_bytes(*word).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-    flags.as_chunks().0.iter().enumerate().fold(0, |bits, (i, word)| bits | gather(word) << (8 * i))
 }

@@ -1,10 +1,13 @@
 //! Delimited text, as instruments, spreadsheets and LabVIEW write it.
 
 mod cell;
+mod decimals;
 mod dialect;
+mod grid;
 mod header;
 mod layout;
 mod lines;
+mod piece;
 mod preamble;
 mod rows;
 mod stamp;
@@ -18,7 +21,8 @@ pub(crate) use header::name_and_unit;
 use layout::{Layout, Role};
 use lines::{Lines, is_blank, split_lines};
 pub(crate) use lines::{Separator, decoded};
-use rows::{Rows, parse_block};
+use piece::parse_block;
+use rows::Rows;
 pub(crate) use stamp::start;
 pub use stream::SampleStream;
 
@@ -137,16 +141,17 @@ impl Source for Text<'_> {
             let (len, earlier) = (lines.hand_over(&mut block), std::mem::take(&mut pieces));
             let mut parse = || pieces = parse_block(layout, &wanted, &block[..len]);
             read += len;
-            // Small files are common, and should not pay for a large buffer or for threads.
-            let is_small = read < BLOCK_BYTES;
+            // Small files are common, and should not pay for a large buffer or for threads. One thread
+            // is quickest with blocks that stay in its cache.
+            let is_alone = read < BLOCK_BYTES || rayon::current_num_threads() == 1;
             // While other threads parse a block, this one joins the one before and reads the next.
             rayon::in_place_scope(|scope| {
-                match is_small || rayon::current_num_threads() == 1 {
+                match is_alone {
                     true => parse(),
                     false => scope.spawn(move |_| parse()),
                 }
                 rows.feed(layout, earlier)?;
-                lines.fill(if is_small { 2 * HEAD_BYTES } else { BLOCK_BYTES })
+                lines.fill(if is_alone { 2 * HEAD_BYTES } else { BLOCK_BYTES })
             })?;
         }
         rows.feed(layout, pieces)?;

@@ -3,7 +3,8 @@
 use std::io::Read;
 use std::path::PathBuf;
 
-use super::rows::{Other, is_wide, other_line};
+use super::grid::Starts;
+use super::piece::{Other, is_wide, other_line};
 use super::{Dialect, HEAD_BYTES, HEAD_ROWS, Layout, Lines, Rows, Text, cell, read_head};
 use crate::select::Source;
 use crate::{Channel, Error, ErrorKind, Result, select};
@@ -64,7 +65,8 @@ impl<'a> SampleStream<'a> {
     fn forgiven(&mut self) -> Vec<Channel> {
         let Text { lines, layout } = &mut self.text;
         let mut block = vec![Channel::default(); self.picked.len()];
-        layout.dialect.separator.each_row(lines.ready(), |line, cells| {
+        let starts = Starts::find(lines.ready(), layout.dialect.separator.marks());
+        layout.dialect.separator.each_row(lines.ready(), &starts, |line, cells| {
             let other = other_line(layout, line, cells);
             if !matches!(other, Some(Other::Empty | Other::Remark)) {
                 // A row of another width may have its values in the wrong columns.

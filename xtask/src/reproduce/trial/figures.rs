@@ -1,4 +1,4 @@
-//! The trial's figures and their targets.
+//! The trial's figures, and the bounds that a test holds them to.
 
 use std::fmt;
 
@@ -39,12 +39,14 @@ impl fmt::Display for Count {
 }
 
 /// A bound on a share.
+#[cfg_attr(not(test), expect(dead_code))]
 #[derive(Clone, Copy)]
 pub enum Target {
     AtMost(f64),
     AtLeast(f64),
 }
 
+#[cfg(test)]
 impl Target {
     /// No target is met by no runs.
     pub fn is_met_by(self, count: Count) -> bool {
@@ -59,6 +61,7 @@ pub struct Figure<R = Run> {
     /// Its name in `results.json`.
     pub metric: &'static str,
     pub title: &'static str,
+    #[cfg_attr(not(test), expect(dead_code))]
     pub target: Option<Target>,
     pub count: fn(&[R]) -> Count,
 }

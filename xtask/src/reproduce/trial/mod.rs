@@ -14,7 +14,7 @@ use drivetrain::Settings;
 use rayon::prelude::*;
 
 pub use disturbances::KINDS;
-pub use figures::{Count, FIGURES, Figure, SURE, SURE_FIGURES, Target, calibration};
+pub use figures::{Count, FIGURES, Figure, SURE, SURE_FIGURES, calibration};
 pub use rigs::{RIGS, Subject};
 pub use run::Run;
 pub use threshold::{GRID, WRONG_COST};
@@ -74,6 +74,7 @@ fn each<R: Clone + Send>(
 
 #[cfg(test)]
 mod tests {
+    use super::figures::Target;
     use super::*;
     use crate::reproduce::cases::Loader;
 

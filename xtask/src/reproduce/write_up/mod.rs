@@ -151,11 +151,11 @@ pub fn headlines(Findings { outcomes, lives, .. }: &Findings, trial: Option<&Tri
             text.push('\n');
         }
     }
-    let targets = trial
+    let figures = trial
         .into_iter()
-        .flat_map(|trial| [trial::target_table(trial), trial::whole_table(trial)])
+        .flat_map(|trial| [trial::figure_table(trial), trial::whole_table(trial)])
         .flat_map(|table| table.lines());
-    let lines = lives::finding(lives).into_iter().chain(targets).chain(trial.map(trial::finding));
+    let lines = lives::finding(lives).into_iter().chain(figures).chain(trial.map(trial::finding));
     lines.fold(text, |text, line| text + &line + "\n")
 }
 

@@ -5,7 +5,7 @@ use report::{Cell, Table};
 use super::document::Document;
 use super::wording::{listed, percent};
 use crate::reproduce::trial::{
-    Count, FIGURES, Figure, GRID, KINDS, NAME, Outcome, Run, SURE, SURE_FIGURES, Target, Trial,
+    Count, FIGURES, Figure, GRID, KINDS, NAME, Outcome, Run, SURE, SURE_FIGURES, Trial,
     WHOLE_FIGURES, WRONG_COST, calibration,
 };
 
@@ -77,7 +77,7 @@ pub fn write(document: &mut Document, trial: &Trial) {
     for paragraph in PROTOCOL {
         document.page.paragraph(paragraph);
     }
-    document.table(NAME, target_table(trial));
+    document.table(NAME, figure_table(trial));
     let (shipped, left_out) = (&trial.shipped, &trial.left_out);
     let caption = "Runs by rig, at the default. Disturbances are simulated.";
     document.table("trial-rigs", outcome_table(caption, ["Rig", "Condition"], by_rig(shipped)));
@@ -99,43 +99,27 @@ fn with_share(count: Count) -> String {
     count.share().map_or("–".into(), |share| format!("{count} ({})", percent(share)))
 }
 
-pub fn target_table(trial: &Trial) -> Table {
+pub fn figure_table(trial: &Trial) -> Table {
     let caption = format!(
         "The untrained diagnosis on real recordings, with simulated disturbances. A verdict is sure \
          at a confidence of {SURE} or more."
     );
     let row = |figure: &Figure| {
-        let [shipped, left_out] = settings(trial).map(|(_, runs)| reached(figure, runs));
-        [figure.title.into(), target(figure), shipped, left_out].map(Cell::from)
+        let [shipped, left_out] = settings(trial).map(|(_, runs)| with_share((figure.count)(runs)));
+        [figure.title.into(), shipped, left_out].map(Cell::from)
     };
-    Table::of(&caption, ["Figure", "Target"].into_iter().chain(SETTINGS), figures().map(row))
+    Table::of(&caption, ["Figure"].into_iter().chain(SETTINGS), figures().map(row))
 }
 
 pub fn whole_table(trial: &Trial) -> Table {
     let row = |figure: &Figure<_>| {
-        [figure.title.into(), target(figure), reached(figure, &trial.whole)].map(Cell::from)
+        [figure.title.into(), with_share((figure.count)(&trial.whole))].map(Cell::from)
     };
     Table::of(
         "The diagnosis of the whole machine.",
-        ["Figure", "Target", "Result"],
+        ["Figure", "Result"],
         WHOLE_FIGURES.iter().map(row),
     )
-}
-
-fn target<R>(figure: &Figure<R>) -> String {
-    match figure.target {
-        None => "–".into(),
-        Some(Target::AtMost(0.0)) => "none".into(),
-        Some(Target::AtLeast(1.0)) => "all".into(),
-        Some(Target::AtMost(share)) => format!("at most {}", percent(share)),
-        Some(Target::AtLeast(share)) => format!("at least {}", percent(share)),
-    }
-}
-
-fn reached<R>(figure: &Figure<R>, runs: &[R]) -> String {
-    let count = (figure.count)(runs);
-    let is_short = count.of > 0 && figure.target.is_some_and(|target| !target.is_met_by(count));
-    with_share(count) + if is_short { ", not met" } else { "" }
 }
 
 fn whole_run_table(trial: &Trial) -> Table {
