@@ -16,6 +16,8 @@ import numpy as np, vibdx
 
 x = np.random.default_rng(0).normal(size=500_000)
 vibdx.BpnnSvm
+# A job started in the background would ignore it.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
 try:
     {call}
