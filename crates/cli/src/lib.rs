@@ -33,7 +33,7 @@ use flags::Global;
 
 const WRONG_USAGE: u8 = 2;
 
-/// Tells from vibration whether a bearing or gear is failing, and which part.
+/// Tells from vibration what is wrong with a machine, and how urgent it is.
 #[derive(Debug, Parser)]
 #[command(name = "vibdx", version, max_term_width = 100, after_help = EXAMPLES)]
 pub struct Cli {
@@ -60,7 +60,7 @@ enum Command {
     Inspect(inspect::Args),
     /// Name the failing part, from the machine's kinematics or with a trained model
     Diagnose(diagnose::Args),
-    /// Follow a machine from its healthy baseline, and warn when it degrades
+    /// Turn a plant's readings into a work list, or follow one machine
     Monitor(follow::Args),
     /// Fit a model to labelled recordings
     Train(train::Args),
@@ -85,14 +85,19 @@ enum Command {
 /// Runs a command line, whose first item is the program's name. Call it once in a process, since
 /// it sets up the log and the thread pool.
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitCode {
+    status(arguments).into()
+}
+
+/// As [`run`], with the exit status as a number.
+pub fn status(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
     let outcome = match Cli::try_parse_from(arguments) {
         Ok(cli) => cli.execute(),
         Err(help) if !help.use_stderr() => console::delivered(help.print()),
         Err(usage) => Err(usage.into()),
     };
-    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    let Err(error) = outcome else { return 0 };
     console::complain(&error);
-    if error.is::<clap::Error>() { WRONG_USAGE.into() } else { ExitCode::FAILURE }
+    if error.is::<clap::Error>() { WRONG_USAGE } else { 1 }
 }
 
 impl Cli {

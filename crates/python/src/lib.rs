@@ -19,10 +19,7 @@ mod tables;
 mod warnings;
 mod work;
 
-/// Fresh pages for each large buffer would cost as much as the work on it.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
+// No mimalloc here: under a limit on memory, as clusters set, its reserve starves the interpreter.
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
@@ -54,9 +51,9 @@ mod _native {
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-    #[pymodule_init]
-    fn init(_module: &pyo3::Bound<'_, pyo3::types::PyModule>) -> pyo3::PyResult<()> {
-        crate::warnings::collect();
-        Ok(())
+    /// Runs the command line, and returns its exit status.
+    #[pyo3::pyfunction]
+    fn command(py: pyo3::Python<'_>, arguments: Vec<std::ffi::OsString>) -> u8 {
+        py.detach(|| cli::status(arguments))
     }
 }

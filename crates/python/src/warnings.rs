@@ -30,11 +30,14 @@ impl Write for Pending {
     }
 }
 
+/// Not on import, since the command line keeps a log of its own.
 pub fn collect() {
-    let bare = tracing_subscriber::fmt().without_time().with_level(false).with_target(false);
-    let subscriber = bare.with_max_level(tracing::Level::WARN).with_writer(|| Pending).finish();
-    // It fails only if the module is loaded again, and then the first subscriber still serves.
-    tracing::subscriber::set_global_default(subscriber).ok();
+    static ONCE: std::sync::Once = std::sync::Once::new();
+    ONCE.call_once(|| {
+        let bare = tracing_subscriber::fmt().without_time().with_level(false).with_target(false);
+        let subscriber = bare.with_max_level(tracing::Level::WARN).with_writer(|| Pending).finish();
+        tracing::subscriber::set_global_default(subscriber).ok();
+    });
 }
 
 pub fn issue(py: Python<'_>) -> PyResult<()> {

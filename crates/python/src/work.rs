@@ -42,6 +42,7 @@ pub fn interruptibly<T: Send + 'static>(
     py: Python<'_>,
     work: impl FnOnce(&Caller) -> PyResult<T> + Send + 'static,
 ) -> PyResult<T> {
+    crate::warnings::collect();
     let caller = Arc::new(Caller::default());
     let (sender, mut receiver) = mpsc::channel();
     let watched = Arc::clone(&caller);

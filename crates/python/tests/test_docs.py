@@ -3,6 +3,8 @@ import re
 import shutil
 import subprocess
 import sys
+import subprocess
+import sys
 
 import numpy as np
 import vibdx
@@ -47,3 +49,16 @@ def test_the_wheels_licences_are_the_projects():
         assert (REPOSITORY / "crates/python" / name).read_bytes() == (
             REPOSITORY / name
         ).read_bytes()
+
+
+def test_the_package_carries_the_command_line(tmp_path):
+    def run(*words):
+        line = [sys.executable, "-m", "vibdx", *words]
+        return subprocess.run(line, cwd=tmp_path, capture_output=True, text=True, check=False)
+
+    assert "6205" in run("bearings").stdout
+    assert run("bearings", "--no-such-flag").returncode == 2
+    np.save(tmp_path / "bare.npy", bearing("outer", 7))
+    failed = run("-v", "diagnose", "bare.npy")
+    assert failed.returncode == 1
+    assert "--rate" in failed.stderr

@@ -6,14 +6,15 @@ use std::process::Command;
 use serde_json::Value;
 
 /// Crates by folder name, lowest layer first.
-const LAYERS: [&[&str]; 7] = [
+const LAYERS: [&[&str]; 8] = [
     &["manifold", "classify", "dsp"],
     &["emd-core", "entropy", "measurement"],
     &["machine"],
     &["recordings", "drivetrain"],
     &["pipelines", "monitor"],
     &["report"],
-    &["cli", "python", "xtask"],
+    &["cli", "xtask"],
+    &["python"],
 ];
 
 fn cargo(arguments: &str) -> String {
