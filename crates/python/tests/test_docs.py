@@ -3,8 +3,6 @@ import re
 import shutil
 import subprocess
 import sys
-import subprocess
-import sys
 
 import numpy as np
 import vibdx
